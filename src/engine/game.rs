@@ -1,0 +1,184 @@
+//! A game in progress: moves, tools, undo and the outcome.
+
+use serde::Serialize;
+
+use super::{Board, Deal, Direction, MoveList, Seed, Size, Spawn, board::tile};
+
+const WINNING_TILE: u64 = 2048;
+const OPENING_SPAWNS: u32 = 2;
+
+/// One item of a move list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    Move(Direction),
+    /// Exchanges the tiles in two cells, numbered from 0 in row order.
+    Swap(u16, u16),
+    /// Removes every tile of this value.
+    Clear(u64),
+}
+
+/// Why an action changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoEffect {
+    #[error("no tile can move {}", .0.word())]
+    Blocked(Direction),
+    #[error("the board has no cell {0}")]
+    NoSuchCell(u16),
+    #[error("cell {0} is empty")]
+    EmptyCell(u16),
+    #[error("the two tiles are equal")]
+    EqualTiles,
+    #[error("no tile has the value {0}")]
+    NoSuchTile(u64),
+    #[error("no tile would be left")]
+    NothingLeft,
+    #[error("there is nothing to take back")]
+    NothingToUndo,
+}
+
+/// An action of a list that changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("action {action_number}, {action}, changes nothing: {cause}")]
+#[non_exhaustive]
+pub struct IllegalAction {
+    /// Counted from 1.
+    pub action_number: usize,
+    pub action: Action,
+    pub cause: NoEffect,
+}
+
+/// How a game stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub board: Board,
+    pub score: u64,
+    /// The highest tile now on the board.
+    pub max_tile: u64,
+    /// Moves made, without tools.
+    pub move_count: u32,
+    pub won: bool,
+    pub over: bool,
+}
+
+/// All that a game's future depends on beside its seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub board: Board,
+    pub score: u64,
+    pub move_count: u32,
+    pub won: bool,
+}
+
+impl Position {
+    pub fn opening(size: Size, deal: &mut Deal) -> Self {
+        let board = (0..OPENING_SPAWNS).fold(Board::empty(size), |b, k| b.with(Spawn::pick(&b, deal.words(k))));
+        Self { board, score: 0, move_count: 0, won: false }
+    }
+
+    /// Slides and spawns. Nothing changes, and the answer is `None`, if no tile can move that way.
+    #[inline]
+    pub fn play(&mut self, direction: Direction, deal: &mut Deal) -> Option<Spawn> {
+        let (slid, gained) = self.board.slide(direction)?;
+        let spawn = Spawn::pick(&slid, deal.words(OPENING_SPAWNS + self.move_count));
+        self.board = slid.with(spawn);
+        self.score += gained;
+        self.move_count += 1;
+        self.won = self.won || (gained >= WINNING_TILE && self.board.max_tile() >= WINNING_TILE);
+        Some(spawn)
+    }
+
+    #[inline]
+    pub fn apply(&mut self, action: Action, deal: &mut Deal) -> Result<(), NoEffect> {
+        match action {
+            Action::Move(direction) => self.play(direction, deal).map(drop).ok_or(NoEffect::Blocked(direction)),
+            Action::Swap(a, b) => swap(self.board.exponents_mut(), a, b),
+            Action::Clear(value) => clear(self.board.exponents_mut(), value),
+        }
+    }
+
+    /// Applies actions in order, stopping before the first that changes nothing.
+    pub fn apply_all(&mut self, actions: &[Action], deal: &mut Deal) -> Result<(), IllegalAction> {
+        for (index, &action) in actions.iter().enumerate() {
+            self.apply(action, deal).map_err(|cause| IllegalAction { action_number: index + 1, action, cause })?;
+        }
+        Ok(())
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let Self { board, score, move_count, won } = *self;
+        Outcome { board, score, max_tile: board.max_tile(), move_count, won, over: board.is_over() }
+    }
+}
+
+fn swap(cells: &mut [u8], a: u16, b: u16) -> Result<(), NoEffect> {
+    let tile_in = |cell: u16| match cells.get(usize::from(cell)) {
+        None => Err(NoEffect::NoSuchCell(cell)),
+        Some(0) => Err(NoEffect::EmptyCell(cell)),
+        Some(&exponent) => Ok(exponent),
+    };
+    if tile_in(a)? == tile_in(b)? {
+        return Err(NoEffect::EqualTiles);
+    }
+    cells.swap(a.into(), b.into());
+    Ok(())
+}
+
+fn clear(cells: &mut [u8], value: u64) -> Result<(), NoEffect> {
+    let Some(&target) = cells.iter().find(|&&cell| cell != 0 && tile(cell) == value) else {
+        return Err(NoEffect::NoSuchTile(value));
+    };
+    if cells.iter().all(|&cell| cell == 0 || cell == target) {
+        return Err(NoEffect::NothingLeft);
+    }
+    cells.iter_mut().filter(|cell| **cell == target).for_each(|cell| *cell = 0);
+    Ok(())
+}
+
+/// The outcome of a whole move list.
+pub fn replay(seed: &Seed, size: Size, moves: &MoveList) -> Result<Outcome, IllegalAction> {
+    let mut deal = Deal::new(seed);
+    let mut position = Position::opening(size, &mut deal);
+    position.apply_all(moves.actions(), &mut deal)?;
+    Ok(position.outcome())
+}
+
+/// A game played one action at a time, with undo.
+#[derive(Clone, Debug)]
+pub struct Game {
+    deal: Deal,
+    now: Position,
+    history: Vec<(Position, Action)>,
+}
+
+impl Game {
+    pub fn new(seed: &Seed, size: Size) -> Self {
+        let mut deal = Deal::new(seed);
+        Self { now: Position::opening(size, &mut deal), deal, history: Vec::new() }
+    }
+
+    pub fn apply(&mut self, action: Action) -> Result<(), NoEffect> {
+        let before = self.now;
+        self.now.apply(action, &mut self.deal)?;
+        self.history.push((before, action));
+        Ok(())
+    }
+
+    /// Takes back the last action and returns it. Applying it again brings the same tile.
+    pub fn undo(&mut self) -> Result<Action, NoEffect> {
+        let (before, action) = self.history.pop().ok_or(NoEffect::NothingToUndo)?;
+        self.now = before;
+        Ok(action)
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.now.outcome()
+    }
+
+    /// The actions that have not been undone.
+    pub fn moves(&self) -> MoveList {
+        self.history.iter().map(|&(_, action)| action).collect()
+    }
+}

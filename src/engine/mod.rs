@@ -1,0 +1,33 @@
+//! The rules of the game, with no I/O and no clock.
+//!
+//! A seed deals the same game in every release: nothing here may change what a move list leads to.
+//!
+//! ```
+//! use daily2048::engine::{MoveList, Seed, Size, replay};
+//!
+//! let seed: Seed = "daily:2026-01-01".parse()?;
+//! let moves: MoveList = "down left down left right left left".parse()?;
+//! assert_eq!(replay(&seed, Size::Four, &moves)?.score, 16);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod four;
+mod game;
+mod notation;
+mod seed;
+mod spawn;
+
+#[cfg(test)]
+mod tests;
+
+pub use board::{Board, BoardError, Direction, Size, SizeError};
+pub use game::{Action, Game, IllegalAction, NoEffect, Outcome, replay};
+pub use notation::{MoveList, NotationError};
+pub use seed::{Seed, SeedError};
+
+pub(crate) use game::Position;
+pub(crate) use spawn::{Deal, Spawn};
+
+/// The version of the rules, stored with every run.
+pub const RULES: u32 = 1;

@@ -1,0 +1,48 @@
+//! Where new tiles appear. Only raw keystream words are used, so no library's range sampling can change a game.
+
+use rand_chacha::{
+    ChaCha20Rng,
+    rand_core::{Rng, SeedableRng},
+};
+
+use super::{Board, Seed};
+
+/// A new tile: its cell, and 1 for a 2 or 2 for a 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Spawn {
+    pub cell: usize,
+    pub exponent: u8,
+}
+
+impl Spawn {
+    /// The spawn that two random words pick on a board with at least one empty cell.
+    #[inline]
+    pub fn pick(board: &Board, [place, value]: [u32; 2]) -> Self {
+        let scale = |word: u32, range: usize| ((u64::from(word) * range as u64) >> 32) as usize;
+        let cell = board.nth_empty(|empty| scale(place, empty));
+        Self { cell, exponent: if scale(value, 10) == 0 { 2 } else { 1 } }
+    }
+}
+
+/// The random words of one seed.
+#[derive(Clone, Debug)]
+pub(crate) struct Deal {
+    stream: ChaCha20Rng,
+    next: u32,
+}
+
+impl Deal {
+    pub fn new(seed: &Seed) -> Self {
+        Self { stream: ChaCha20Rng::from_seed(seed.key()), next: 0 }
+    }
+
+    /// The two words of spawn number `k`. Any order works; counting up is quickest.
+    #[inline]
+    pub fn words(&mut self, k: u32) -> [u32; 2] {
+        if k != self.next {
+            self.stream.set_word_pos(u128::from(k) * 2);
+        }
+        self.next = k + 1;
+        [self.stream.next_u32(), self.stream.next_u32()]
+    }
+}
