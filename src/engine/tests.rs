@@ -149,7 +149,7 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
     let action = prop_oneof![
         10 => directions().prop_map(Action::Move),
         1 => (0..36u16, 0..36u16).prop_map(|(a, b)| Action::Swap(a, b)),
-        1 => (1..6).prop_map(|exponent| Action::Clear(1 << exponent)),
+        1 => (1..6).prop_map(|exponent| Action::Clear(1u64 << exponent)),
     ];
     prop::collection::vec(action, 0..150)
 }
