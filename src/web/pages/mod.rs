@@ -1,0 +1,43 @@
+//! The HTML pages, one module for each group of addresses.
+
+mod board;
+mod play;
+
+use askama::Template;
+use axum::{
+    Router,
+    http::{StatusCode, header},
+    response::{Html, IntoResponse, Response},
+};
+
+pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    Router::new().merge(play::router())
+}
+
+/// A page names the asset folder of this release, so browsers must ask again before they reuse one.
+fn render(page: &impl Template) -> Response {
+    match page.render() {
+        Ok(html) => ([(header::CACHE_CONTROL, "no-cache")], Html(html)).into_response(),
+        Err(error) => {
+            tracing::error!(%error, "a page could not be rendered");
+            (StatusCode::INTERNAL_SERVER_ERROR, "The page could not be rendered.").into_response()
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "failure.html")]
+struct Failure<'a> {
+    status: u16,
+    title: &'a str,
+    detail: &'a str,
+}
+
+/// The page for any request that cannot be answered.
+pub fn failure(status: StatusCode, title: &str, detail: &str) -> Response {
+    (status, render(&Failure { status: status.as_u16(), title, detail })).into_response()
+}
+
+pub fn not_found() -> Response {
+    failure(StatusCode::NOT_FOUND, "An empty cell", "There is no page at this address.")
+}

@@ -1,0 +1,34 @@
+// The run that a link to free play asks for: a seed, a seed with moves already made, or a set board.
+
+import { parseBoard } from '../core/board-text.js';
+import { sizeOf } from '../core/board.js';
+import { dateOfSeed } from '../core/calendar.js';
+import { Game } from '../core/game.js';
+import { Run } from '../core/run.js';
+import { randomSeed } from '../core/seed.js';
+import { api } from './api.js';
+
+/**
+ * Refuses the tiles of a daily that can still be submitted. The server is asked, since a device's clock can be set.
+ * @param {string} seed
+ */
+export async function checkSeed(seed) {
+  const date = dateOfSeed(seed);
+  if (date && (await api('GET', `/daily/${date}`)).status !== 'closed') {
+    throw new RangeError(`the daily tiles of ${date} come to free play only when that day has closed`);
+  }
+}
+
+/**
+ * @param {URLSearchParams} link
+ * @param {number} size
+ * @throws {Error} Saying why there can be no such run.
+ */
+export async function linkedRun(link, size) {
+  const seed = link.get('seed') ?? randomSeed();
+  const board = link.get('board');
+  const start = board === null ? null : parseBoard(board);
+  const run = new Run(Game.replay(seed, start ? sizeOf(start) : size, link.get('moves') ?? '', start ?? undefined));
+  await checkSeed(seed);
+  return Object.assign(run, { start, practice: start !== null || link.has('moves'), celebrated: run.game.won });
+}

@@ -1,0 +1,164 @@
+// What the browser tests share: the real server on a free port, one Chromium, and checks that run after every test.
+
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { after, before } from 'node:test';
+import { fileURLToPath } from 'node:url';
+
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+
+/** Generous, because it is only ever reached by a failure, and the machine may be busy. */
+const PATIENCE = 30_000;
+
+const DEBUG_BUILD = fileURLToPath(new URL('../../target/debug/daily2048', import.meta.url));
+export const BINARY = process.env.DAILY2048_BIN ?? DEBUG_BUILD;
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const KEYS = { U: 'ArrowUp', D: 'ArrowDown', L: 'ArrowLeft', R: 'ArrowRight' };
+
+/** Starts the server, on a new database unless `database` names one. */
+export async function startServer({ database, port = 0, args = [] } = {}) {
+  assert.ok(existsSync(BINARY), `${BINARY} is missing: run cargo build, or set DAILY2048_BIN`);
+  const folder = database ? null : mkdtempSync(join(tmpdir(), 'daily2048-'));
+  database ??= join(folder, 'test.db');
+  const flags = ['serve', '--listen', `127.0.0.1:${port}`, '--database', database, '--no-rate-limit', ...args];
+  const child = spawn(BINARY, flags, { stdio: ['ignore', 'pipe', 'pipe'] });
+  let log = '';
+  child.stderr.on('data', (chunk) => (log += chunk));
+  const exited = once(child, 'close');
+  const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), exited]);
+  const url = /^listening on (\S+)/.exec(line)?.[1];
+  assert.ok(url, `the server did not start: ${log}`);
+  async function stop() {
+    child.kill('SIGKILL');
+    await exited;
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  }
+  return { url, database, stop };
+}
+
+export function launchBrowser() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  assert.ok(executablePath, 'Chromium is not on PATH: install it, or set CHROMIUM');
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/** The browser logs every refusal by the API and every lost connection. Pages are meant to cope with those. */
+function isExpected(message) {
+  const text = message.text();
+  if (/net::ERR_|^WebSocket connection/.test(text)) return true;
+  return /status of (4\d\d|503)/.test(text) && !message.location().url.includes('/static/');
+}
+
+/** Call once at the top of a test file. The server and the browser last for that file. */
+export function useSite() {
+  const site = {
+    /**
+     * A visitor with a browser profile of their own, closed when the test `t` ends. The test fails if any of their
+     * tabs throws, logs an error or breaks the Content-Security-Policy. `options` are those of a Playwright context.
+     */
+    async visitor(t, options = {}) {
+      const defaults = { baseURL: site.url, locale: 'en-GB', timezoneId: 'UTC', serviceWorkers: 'block' };
+      const context = await site.browser.newContext({ ...defaults, ...options });
+      context.setDefaultTimeout(PATIENCE);
+      const problems = [];
+      context.on('weberror', (error) => problems.push(error.error().stack));
+      context.on('console', (message) => {
+        if (message.type() === 'error' && !isExpected(message)) problems.push(message.text());
+      });
+      t.after(async () => {
+        await context.close();
+        assert.deepEqual(problems, []);
+      });
+      return context.newPage();
+    },
+
+    /** A new visitor's tab, at `path`. */
+    async open(t, path, options) {
+      const page = await site.visitor(t, options);
+      await page.goto(path);
+      return page;
+    },
+
+    /** Calls the API from outside the browser, and expects success. */
+    async api(method, path, body, token) {
+      const headers = { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }) };
+      const response = await fetch(`${site.url}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
+      const text = await response.text();
+      assert.ok(response.ok, `${method} ${path}: ${response.status} ${text}`);
+      return text ? JSON.parse(text) : null;
+    },
+
+    /** Makes a tab's profile that of a player from `POST /players`. Call it before the tab's next `goto`. */
+    async signIn(page, { id, name, token }) {
+      await page.goto('/offline');
+      await page.evaluate(
+        async ({ id, name, token }) => {
+          const headers = { 'Content-Type': 'application/json' };
+          await fetch('/api/v1/session', { method: 'POST', headers, body: JSON.stringify({ token }) });
+          localStorage.setItem('daily2048:player', JSON.stringify({ version: 1, id, name }));
+        },
+        { id, name, token },
+      );
+    },
+  };
+  before(async () => {
+    site.server = await startServer();
+    site.url = site.server.url;
+    site.browser = await launchBrowser();
+  });
+  after(async () => {
+    await site.browser?.close();
+    await site.server?.stop();
+  });
+  return site;
+}
+
+/** Fails on any violation that axe-core finds in the page as it stands, light or dark. */
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    const violations = await page.evaluate(async () => {
+      // Half-faded text would be judged on its contrast.
+      for (const animation of document.getAnimations()) {
+        if (animation.effect.getComputedTiming().endTime !== Infinity) animation.finish();
+      }
+      // Preloading fetches the stylesheets by script, for rules that do not apply here.
+      const { violations } = await window.axe.run({ preload: false });
+      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    });
+    assert.deepEqual(violations, [], `${page.url()}, ${colorScheme}`);
+  }
+}
+
+/** The player's own board, once the page has drawn it. */
+export async function readBoard(page) {
+  const { cells, score } = await page.locator('#board[data-cells]').evaluate((board) => ({ ...board.dataset }));
+  return { cells: cells.split(',').map(Number), score: Number(score) };
+}
+
+/** Presses the arrow key of each letter in `moves`. */
+export async function press(page, moves) {
+  await readBoard(page);
+  for (const move of moves) await page.keyboard.press(KEYS[move]);
+}
+
+/** As `press`, but by events made in the page, which is far quicker for a whole game. */
+export async function pressQuickly(page, moves) {
+  await readBoard(page);
+  await page.evaluate(
+    (keys) => {
+      const options = { bubbles: true, cancelable: true };
+      for (const key of keys) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, code: key, ...options }));
+    },
+    [...moves].map((move) => KEYS[move]),
+  );
+}
