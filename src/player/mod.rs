@@ -1,0 +1,15 @@
+//! What identifies people: names, secret tokens, and the short codes they pass to friends.
+
+mod code;
+mod name;
+mod token;
+
+pub use code::Code;
+pub use name::{Name, NameError};
+pub use token::Token;
+
+fn random_bytes<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).expect("the operating system provides random bytes");
+    bytes
+}

@@ -1,0 +1,154 @@
+//! Names of players and leagues: any script, nothing invisible, and no two that look alike.
+
+use std::str::FromStr;
+
+use rustrict::{CensorStr, Type};
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+use unicode_security::{GeneralSecurityProfile, general_security_profile::IdentifierType, skeleton};
+
+const MOST_CHARACTERS: usize = 24;
+/// No script needs a taller stack on one letter, and a taller one draws over the rows nearby.
+const MOST_MARKS: usize = 4;
+/// Symbols that fonts draw as nothing: the blank Braille pattern, the object placeholder and the null note head.
+const BLANKS: [char; 3] = ['\u{2800}', '\u{fffc}', '\u{1d159}'];
+
+/// 1 to 24 characters in Unicode NFC, with single spaces inside and none around.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name(String);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    #[error("a name needs at least one character")]
+    Empty,
+    #[error("a name has at most {MOST_CHARACTERS} characters")]
+    TooLong,
+    #[error("a name cannot hold the control or invisible character U+{:04X}", u32::from(*.0))]
+    Invisible(char),
+    #[error("an accent needs a letter before it, and a letter takes at most {MOST_MARKS}")]
+    LooseMarks,
+    #[error("that name reads as offensive; please pick another")]
+    Offensive,
+}
+
+impl Name {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Two names are the same name if either key is equal.
+    ///
+    /// It takes two, because likeness depends on case: `I` looks like `l` but is the capital of `i`.
+    pub fn keys(&self) -> [String; 2] {
+        let shape = |text: &str| skeleton(text).collect::<String>();
+        let fold =
+            |text: &str| text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect::<String>();
+        let plain: String = self.0.nfkc().collect();
+        [shape(&fold(&plain.to_lowercase())), shape(&fold(&shape(&plain)))]
+    }
+
+    /// Refuses obscenities and slurs. Milder words pass, since many of them are also real names.
+    pub fn check_words(&self) -> Result<(), NameError> {
+        let refused = (Type::PROFANE | Type::OFFENSIVE | Type::SEXUAL) & Type::MODERATE_OR_HIGHER;
+        if self.0.is(refused) { Err(NameError::Offensive) } else { Ok(()) }
+    }
+}
+
+impl FromStr for Name {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        // Far past anything that normalising could shorten enough.
+        if text.len() > 1024 {
+            return Err(NameError::TooLong);
+        }
+        // Phone keyboards put a presentation selector after an emoji; the emoji stands without it.
+        let composed: String = text.chars().filter(|c| !matches!(c, '\u{fe0e}' | '\u{fe0f}')).nfc().collect();
+        let words = composed.split(|c: char| c.general_category() == GeneralCategory::SpaceSeparator);
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        if let Some(hidden) = words.iter().flat_map(|word| word.chars()).find(|&c| is_invisible(c)) {
+            return Err(NameError::Invisible(hidden));
+        }
+        if words.iter().any(|word| has_loose_marks(word)) {
+            return Err(NameError::LooseMarks);
+        }
+        let name = words.join(" ");
+        match name.chars().count() {
+            0 => Err(NameError::Empty),
+            1..=MOST_CHARACTERS => Ok(Self(name)),
+            _ => Err(NameError::TooLong),
+        }
+    }
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c.general_category_group(), GeneralCategoryGroup::Other | GeneralCategoryGroup::Separator)
+        || c.identifier_type() == Some(IdentifierType::Default_Ignorable)
+        || BLANKS.contains(&c)
+}
+
+fn has_loose_marks(word: &str) -> bool {
+    let is_mark = |c: char| c.general_category_group() == GeneralCategoryGroup::Mark;
+    word.starts_with(is_mark) || word.split(|c| !is_mark(c)).any(|marks| marks.chars().count() > MOST_MARKS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(text: &str) -> Name {
+        text.parse().unwrap()
+    }
+
+    fn same(a: &str, b: &str) -> bool {
+        name(a).keys().iter().zip(name(b).keys()).any(|(a, b)| *a == b)
+    }
+
+    #[test]
+    fn real_names_pass_unchanged() {
+        let names = "Cassandra,Scunthorpe,José,李明,Rashad Walkz hj,Hancock,Dickens,O'Brien,Nguyễn Văn An,Ольга,محمد,\
+                     प्रिया,น้ำ,김민준,Sussex,Penistone,Titus,Kshitij,Nazir,Fukuda,Analyst,Bot 42,🦊,<b>x</b>";
+        for text in names.split(',') {
+            assert_eq!((name(text).as_str(), name(text).check_words()), (text, Ok(())));
+        }
+    }
+
+    #[test]
+    fn obscenities_are_refused() {
+        for text in ["fuck", "F u c k you", "xXcuntXx", "shit", "asshole", "bitch"] {
+            assert_eq!(name(text).check_words(), Err(NameError::Offensive), "{text}");
+        }
+    }
+
+    #[test]
+    fn names_are_normalised() {
+        assert_eq!(name("  Jose\u{301} \u{a0} M ").as_str(), "José M");
+        assert_eq!(name("❤\u{fe0f}").as_str(), "❤");
+        assert_eq!(name(&"e\u{301}".repeat(24)).as_str(), "é".repeat(24));
+    }
+
+    #[test]
+    fn invisible_and_shapeless_names_are_refused() {
+        for c in
+            ['\u{200b}', '\u{202e}', '\n', '\0', '\u{3164}', '\u{2800}', '\u{ad}', '\u{34f}', '\u{2028}', '\u{e0100}']
+        {
+            assert_eq!(format!("Ad{c}a").parse::<Name>(), Err(NameError::Invisible(c)));
+        }
+        assert_eq!(" ".parse::<Name>(), Err(NameError::Empty));
+        assert_eq!("x".repeat(25).parse::<Name>(), Err(NameError::TooLong));
+        assert_eq!("\u{301}a".parse::<Name>(), Err(NameError::LooseMarks));
+        assert_eq!(format!("x{}", "\u{301}".repeat(5)).parse::<Name>(), Err(NameError::LooseMarks));
+    }
+
+    #[test]
+    fn case_and_look_alikes_make_no_new_name() {
+        let pairs = [("Alice", "ALICE"), ("Alice", "AIice"), ("Ada", "Adа"), ("tom", "ТОМ"), ("Straße", "STRASSE")];
+        for (a, b) in pairs.into_iter().chain([("Bob", "Ｂｏｂ"), ("Bob", "B0b"), ("Οδυσσέας", "ΟΔΥΣΣΈΑΣ")])
+        {
+            assert!(same(a, b), "{a} {b}");
+        }
+        for (a, b) in [("Ali", "All"), ("José", "Jose"), ("李明", "李朋")] {
+            assert!(!same(a, b), "{a} {b}");
+        }
+    }
+}

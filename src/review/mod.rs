@@ -1,0 +1,3 @@
+//! Judging played games.
+
+pub mod copies;
