@@ -1,0 +1,57 @@
+//! Players' reports of runs, for the operator to look at.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{
+    Player, PlayerRef, Result, Run, Store, columns,
+    sql::{Sql, sql},
+};
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Report {
+    pub run_id: Uuid,
+    pub reporter: PlayerRef,
+    pub reason: String,
+    pub reported_at: DateTime<Utc>,
+}
+
+macro_rules! select_reports {
+    ($rest:literal) => {
+        sql(concat!(
+            "SELECT r.id, p.id, p.name, reason, reports.created_at
+             FROM reports JOIN runs r ON r.serial = run JOIN players p ON p.serial = reports.player ",
+            $rest
+        ))
+    };
+}
+
+impl Store {
+    /// A player has one report for each run; a second replaces the first.
+    pub async fn report(&self, run: &Run, reporter: &Player, reason: &str, now: DateTime<Utc>) -> Result<()> {
+        let mut tx = self.write().await?;
+        let upsert = sql("INSERT INTO reports (run, player, reason, created_at) VALUES ($1, $2, $3, $4)
+                          ON CONFLICT (run, player) DO UPDATE SET reason = $3, created_at = $4");
+        upsert.bind(run.serial).bind(reporter.serial).bind(reason).bind(now).run(&mut tx).await?;
+        tx.commit().await
+    }
+
+    /// The latest reports, newest first.
+    pub async fn reports(&self, limit: u32) -> Result<Vec<Report>> {
+        self.find_reports(select_reports!("ORDER BY reports.created_at DESC, run DESC LIMIT $1").bind(limit)).await
+    }
+
+    pub async fn reports_by(&self, reporter: &Player) -> Result<Vec<Report>> {
+        self.find_reports(select_reports!("WHERE reports.player = $1 ORDER BY run").bind(reporter.serial)).await
+    }
+
+    async fn find_reports(&self, query: Sql) -> Result<Vec<Report>> {
+        let rows: Vec<(Uuid, Uuid, String, String, i64)> = query.all(&mut self.read().await?).await?;
+        let report = |(run_id, id, name, reason, time)| {
+            Ok(Report { run_id, reporter: PlayerRef { id, name }, reason, reported_at: columns::time(time)? })
+        };
+        rows.into_iter().map(report).collect()
+    }
+}
