@@ -1,5 +1,19 @@
 //! 2048 with the same tiles for everyone each day, and a leaderboard that replays every run.
 //!
-//! The product is the `daily2048` binary. As a library it offers the rules, in [`engine`].
+//! The product is the `daily2048` binary. As a library it offers the rules, in [`engine`], and a [`Server`] to run
+//! inside another program or a test.
 
+mod cli;
+mod daily;
 pub mod engine;
+mod player;
+mod ranking;
+mod review;
+mod server;
+mod service;
+mod store;
+mod web;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use server::{Server, StartError};

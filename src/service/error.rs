@@ -1,0 +1,127 @@
+//! The one error type of every use case: a stable code for programs and a cause for people.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    daily::CalendarError,
+    engine::{BoardError, IllegalAction, NotationError, SeedError, SizeError},
+    player::NameError,
+    store,
+};
+
+/// Later releases may add codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    BadRequest,
+    Unauthorized,
+    Forbidden,
+    NotFound,
+    MethodNotAllowed,
+    RequestTimeout,
+    NameTaken,
+    DateUpcoming,
+    DateClosed,
+    DateNotClosed,
+    TooManyRuns,
+    TooManyTokens,
+    TooManyLeagues,
+    LeagueFull,
+    TooLarge,
+    UnsupportedMediaType,
+    BadName,
+    BadSeed,
+    BadBoard,
+    BadDepth,
+    BadMoves,
+    IllegalMove,
+    ToolsNotAllowed,
+    ScoreMismatch,
+    RateLimited,
+    Busy,
+    Internal,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", cause.as_ref().unwrap_or(detail))]
+pub struct Error {
+    pub code: ErrorCode,
+    /// What the caller is told.
+    pub detail: String,
+    /// What only the operator is told.
+    pub cause: Option<String>,
+    pub position: Option<usize>,
+    pub action_number: Option<usize>,
+    /// In seconds.
+    pub retry_after: Option<u32>,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl ErrorCode {
+    /// An error with this code and a detail that names the cause.
+    pub fn because(self, detail: impl ToString) -> Error {
+        let retry_after = matches!(self, Self::Busy | Self::RateLimited).then_some(1);
+        Error { code: self, detail: detail.to_string(), cause: None, position: None, action_number: None, retry_after }
+    }
+}
+
+impl Error {
+    pub fn internal(cause: impl ToString) -> Self {
+        ErrorCode::Internal.because("the server failed; its log has the cause").caused_by(cause)
+    }
+
+    fn caused_by(self, cause: impl ToString) -> Self {
+        Self { cause: Some(cause.to_string()), ..self }
+    }
+}
+
+macro_rules! refusals {
+    ($($source:ty => $code:ident,)*) => {$(
+        impl From<$source> for Error {
+            fn from(error: $source) -> Self {
+                ErrorCode::$code.because(error)
+            }
+        }
+    )*};
+}
+
+refusals! {
+    BoardError => BadBoard,
+    CalendarError => BadRequest,
+    NameError => BadName,
+    SeedError => BadSeed,
+    SizeError => BadRequest,
+}
+
+impl From<NotationError> for Error {
+    fn from(error: NotationError) -> Self {
+        match error {
+            NotationError::Unexpected { position, .. } => {
+                Self { position: Some(position), ..ErrorCode::BadMoves.because(error) }
+            }
+            NotationError::TooLong => ErrorCode::TooLarge.because(error),
+        }
+    }
+}
+
+impl From<IllegalAction> for Error {
+    fn from(error: IllegalAction) -> Self {
+        Self { action_number: Some(error.action_number), ..ErrorCode::IllegalMove.because(error) }
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        let busy = |detail: &str| Self { retry_after: Some(5), ..ErrorCode::Busy.because(detail).caused_by(&error) };
+        match error {
+            store::Error::CannotWrite(_) => {
+                busy("the server cannot write to its disk, which may be full; try again later")
+            }
+            store::Error::Unavailable(_) => busy("the database is not answering; try again shortly"),
+            store::Error::Gone => ErrorCode::NotFound.because(error),
+            _ => Self::internal(error),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Whole leaderboards as CSV, streamed.
+
+use axum::{
+    body::Body,
+    extract::State,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use chrono::SecondsFormat;
+use futures_util::{StreamExt, stream};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::{Routes, daily::DateInPath, leaderboards::PeriodInPath};
+use crate::{
+    ranking::{Division, Scope},
+    service::{App, BoardQuery, Error, Result},
+    store::Entry,
+    web::{
+        extract::{Path, Query},
+        limits::{Allowance, Meter},
+    },
+};
+
+/// Rows written in about a millisecond.
+const ROWS_PER_UNIT: u64 = 100;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(download_day)).routes(routes!(download_period))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct CsvQuery {
+    /// `people` unless given.
+    division: Option<Division>,
+    /// A league's code, to rank only its members.
+    league: Option<String>,
+}
+
+/// A day's whole leaderboard as CSV
+#[utoipa::path(get, path = "/daily/{date}/leaderboard/csv", tag = "leaderboards", params(DateInPath, CsvQuery),
+    responses((status = 200, description = "UTF-8 with a BOM", content_type = "text/csv", body = String)))]
+async fn download_day(
+    State(app): State<App>,
+    meter: Meter,
+    DateInPath(date): DateInPath,
+    Query(query): Query<CsvQuery>,
+) -> Result<Response> {
+    download(&app, &meter, Scope::Day(date), query).await
+}
+
+/// A period's whole leaderboard as CSV
+#[utoipa::path(get, path = "/leaderboards/{period}/csv", tag = "leaderboards", params(PeriodInPath, CsvQuery),
+    responses((status = 200, description = "UTF-8 with a BOM", content_type = "text/csv", body = String)))]
+async fn download_period(
+    State(app): State<App>,
+    meter: Meter,
+    Path(path): Path<PeriodInPath>,
+    Query(query): Query<CsvQuery>,
+) -> Result<Response> {
+    download(&app, &meter, app.period_scope(&path.period)?, query).await
+}
+
+async fn download(app: &App, meter: &Meter, scope: Scope, query: CsvQuery) -> Result<Response> {
+    let query = BoardQuery { division: query.division, league: query.league, ..BoardQuery::default() };
+    meter.charge(Allowance::Work, (app.leaderboard(scope, &query).await?.page.total / ROWS_PER_UNIT) as u32)?;
+    let columns = match scope {
+        Scope::Day(_) => "score,max_tile,move_count,attempt,submitted_at,run_id",
+        Scope::Period(_) => "score,days",
+        Scope::Streaks(_) => "days",
+    };
+    // Without the BOM, Excel reads the names in a local code page.
+    let head = format!("\u{feff}rank,name,{columns},player_id\r\n").into_bytes();
+    let rows = app.whole_leaderboard(scope, &query).await?.map(|entries| rows(&entries?));
+    let file =
+        format!("attachment; filename=\"daily2048-{scope}-{}.csv\"", query.division.unwrap_or_default().as_str());
+    let headers = [(header::CONTENT_TYPE, "text/csv; charset=utf-8"), (header::CONTENT_DISPOSITION, &file)];
+    Ok((headers, Body::from_stream(stream::iter([Ok(head)]).chain(rows))).into_response())
+}
+
+fn rows(entries: &[Entry]) -> Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    for entry in entries {
+        let numbers =
+            [entry.score, entry.days, entry.max_tile, entry.move_count.map(u64::from), entry.attempt.map(u64::from)];
+        let record = [entry.rank.to_string(), as_text(&entry.player.name)]
+            .into_iter()
+            .chain(numbers.into_iter().flatten().map(|number| number.to_string()))
+            .chain(entry.submitted_at.map(|time| time.to_rfc3339_opts(SecondsFormat::Millis, true)))
+            .chain(entry.run_id.into_iter().chain([entry.player.id]).map(|id| id.to_string()));
+        writer.write_record(record).map_err(Error::internal)?;
+    }
+    writer.into_inner().map_err(Error::internal)
+}
+
+/// Puts an apostrophe before what a spreadsheet would take for a formula, a number or a truth value. Where the list
+/// separator is a semicolon, a cell also starts after each of those.
+fn as_text(name: &str) -> String {
+    let guard = |cell: &str| {
+        let start = cell.trim_start_matches([' ', '"']);
+        let converted = start.starts_with(|c: char| c.is_ascii_digit() || "=+-@'.(＝＋－＠".contains(c))
+            || ["true", "false"].iter().any(|word| start.eq_ignore_ascii_case(word));
+        format!("{}{cell}", if converted { "'" } else { "" })
+    };
+    name.split(';').map(guard).collect::<Vec<_>>().join(";")
+}

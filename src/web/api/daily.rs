@@ -1,0 +1,101 @@
+//! Dates, and replaying any game.
+
+use axum::extract::{FromRequestParts, State};
+use axum::http::request::Parts;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::{
+    daily::{Date, Status},
+    engine::{Outcome, RULES, Size},
+    service::{self, App, Error, ErrorCode, RawMoves, Result},
+    web::{
+        extract::{Json, Path},
+        limits::{Allowance, Meter},
+    },
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(get_date)).routes(routes!(replay))
+}
+
+/// The `{date}` of a route.
+#[derive(IntoParams)]
+#[into_params(names("date"), parameter_in = Path)]
+pub struct DateInPath(
+    /// `YYYY-MM-DD`. A GET also takes `today`, the UTC date.
+    #[param(value_type = String, example = "2026-01-01")]
+    pub Date,
+);
+
+impl FromRequestParts<App> for DateInPath {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        match Path::<String>::from_request_parts(parts, app).await?.0.as_str() {
+            "today" if parts.method.is_safe() => Ok(Self(app.today())),
+            "today" => {
+                Err(ErrorCode::BadRequest.because("name the date as YYYY-MM-DD: `today` can change during a run"))
+            }
+            text => Ok(Self(text.parse()?)),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct Day {
+    date: Date,
+    status: Status,
+    opens_at: DateTime<Utc>,
+    closes_at: DateTime<Utc>,
+    server_time: DateTime<Utc>,
+    size: usize,
+    seed: String,
+    rules: u32,
+}
+
+/// A date's seed, and when it takes runs
+#[utoipa::path(get, path = "/daily/{date}", tag = "daily", params(DateInPath),
+    responses((status = 200, description = "The date", body = Day)))]
+async fn get_date(State(app): State<App>, DateInPath(date): DateInPath) -> Json<Day> {
+    let now = app.now();
+    Json(Day {
+        date,
+        status: date.status(now),
+        opens_at: date.opens_at(),
+        closes_at: date.closes_at(),
+        server_time: now,
+        size: Size::Four.side(),
+        seed: date.seed().to_string(),
+        rules: RULES,
+    })
+}
+
+/// Give `seed` or `date`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"date": "2026-01-01", "moves": "DLDLRLL"})))]
+struct ReplayRequest {
+    /// 1 to 32 bytes of UTF-8.
+    seed: Option<String>,
+    #[schema(format = Date)]
+    date: Option<String>,
+    #[schema(minimum = 4, maximum = 6, default = 4)]
+    size: Option<u64>,
+    moves: RawMoves,
+}
+
+/// The outcome of a move list on any seed
+///
+/// Nothing is stored.
+#[utoipa::path(post, path = "/replay", tag = "games", request_body = ReplayRequest,
+    responses((status = 200, description = "The outcome", body = Outcome)))]
+async fn replay(State(app): State<App>, meter: Meter, Json(request): Json<ReplayRequest>) -> Result<Json<Outcome>> {
+    let seed = service::seed_of(request.seed.as_deref(), request.date.as_deref())?;
+    let size = Size::try_from(request.size.unwrap_or(4))?;
+    meter.charge(Allowance::Work, (request.moves.bytes() / 5000) as u32)?;
+    app.replay(seed, size, request.moves).await.map(Json)
+}

@@ -1,0 +1,87 @@
+//! Registering, and what anyone may see of a player.
+
+use axum::{extract::State, http::StatusCode};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use super::Routes;
+use crate::{
+    service::{App, Profile, Result, RunList},
+    store::RunOrder,
+    web::{
+        auth::{Caller, viewer},
+        extract::{Json, Path, Query},
+        limits::{Allowance, Meter},
+    },
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(register)).routes(routes!(get_player)).routes(routes!(get_player_runs))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewPlayer {
+    /// 1 to 24 characters in any script, unique whatever the case or look-alike letters.
+    #[schema(example = "Ada")]
+    name: String,
+    /// A bot's runs are ranked in `bots`. This cannot be changed later.
+    bot: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Registered {
+    id: Uuid,
+    name: String,
+    bot: bool,
+    /// Shown this once: the server keeps only its hash.
+    token: String,
+}
+
+/// Take a name
+#[utoipa::path(post, path = "/players", tag = "players", request_body = NewPlayer,
+    responses((status = 201, description = "The player and their first token", body = Registered)))]
+async fn register(
+    State(app): State<App>,
+    meter: Meter,
+    Json(new): Json<NewPlayer>,
+) -> Result<(StatusCode, Json<Registered>)> {
+    meter.charge(Allowance::Signups, 1)?;
+    let (player, token) = app.register(&new.name, new.bot.unwrap_or(false)).await?;
+    let registered = Registered { id: player.id, name: player.name, bot: player.bot, token: token.reveal().to_owned() };
+    Ok((StatusCode::CREATED, Json(registered)))
+}
+
+/// A player
+#[utoipa::path(get, path = "/players/{id}", tag = "players", params(("id" = Uuid, Path)), security((), ("token" = [])),
+    responses((status = 200, description = "The player", body = Profile)))]
+async fn get_player(State(app): State<App>, caller: Option<Caller>, Path(id): Path<Uuid>) -> Result<Json<Profile>> {
+    app.profile(&app.player(id, viewer(&caller)).await?).await.map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct RunsQuery {
+    #[param(default = 50, minimum = 1, maximum = 100)]
+    limit: Option<u32>,
+    offset: Option<u64>,
+    /// `newest` unless given.
+    order: Option<RunOrder>,
+}
+
+/// A player's runs, without their moves
+#[utoipa::path(get, path = "/players/{id}/runs", tag = "players", params(("id" = Uuid, Path), RunsQuery),
+    security((), ("token" = [])), responses((status = 200, description = "One page", body = RunList)))]
+async fn get_player_runs(
+    State(app): State<App>,
+    caller: Option<Caller>,
+    Path(id): Path<Uuid>,
+    Query(query): Query<RunsQuery>,
+) -> Result<Json<RunList>> {
+    let (viewer, order) = (viewer(&caller), query.order.unwrap_or_default());
+    let player = app.player(id, viewer).await?;
+    app.runs_of(&player, viewer, order, query.offset.unwrap_or(0), query.limit).await.map(Json)
+}

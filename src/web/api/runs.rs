@@ -1,0 +1,90 @@
+//! Submitting, reading and reporting daily runs.
+
+use axum::{extract::State, http::StatusCode, response::IntoResponse};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use super::{Routes, daily::DateInPath};
+use crate::{
+    service::{App, RawMoves, Result, Submitted},
+    store::Run,
+    web::{
+        auth::{Caller, set_cookie, viewer},
+        extract::{Json, Path},
+        limits::{Allowance, Meter},
+    },
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(submit_run)).routes(routes!(get_run)).routes(routes!(report_run))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewRun {
+    moves: RawMoves,
+    /// If given, the run is refused unless the replay agrees.
+    score: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RankedRun {
+    #[serde(flatten)]
+    run: Run,
+    /// Of the player's best run in this division. Null if the operator has hidden them all.
+    rank: Option<u64>,
+}
+
+/// Submit a run, finished or not
+///
+/// The server replays and screens it before answering. Sending the same list again is harmless.
+#[utoipa::path(post, path = "/daily/{date}/runs", tag = "daily", params(DateInPath), request_body = NewRun,
+    security(("token" = [])),
+    responses(
+        (status = 201, description = "Stored and ranked", body = RankedRun),
+        (status = 200, description = "The player has sent this list before", body = RankedRun),
+    ))]
+async fn submit_run(
+    State(app): State<App>,
+    caller: Caller,
+    meter: Meter,
+    DateInPath(date): DateInPath,
+    Json(new): Json<NewRun>,
+) -> Result<impl IntoResponse> {
+    let length = new.moves.bytes() as u32;
+    meter.charge(Allowance::Writes(caller.player.serial), length / 10_000)?;
+    meter.charge(Allowance::Screening, length / 100)?;
+    let Submitted { run, rank, is_new } = app.submit(&caller.player, date, new.moves, new.score).await?;
+    let renewed = caller.by_cookie.then(|| set_cookie(&app, Some(&caller.token)));
+    Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, renewed, Json(RankedRun { run, rank })))
+}
+
+/// A run
+///
+/// With its moves for the owner, and for everyone once the date is closed.
+#[utoipa::path(get, path = "/runs/{id}", tag = "runs", params(("id" = Uuid, Path)), security((), ("token" = [])),
+    responses((status = 200, description = "The run", body = Run)))]
+async fn get_run(State(app): State<App>, caller: Option<Caller>, Path(id): Path<Uuid>) -> Result<Json<Run>> {
+    app.run_with_moves(id, viewer(&caller)).await.map(Json)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewReport {
+    #[schema(min_length = 1, max_length = 500)]
+    reason: String,
+}
+
+/// Ask the operator to look at a run
+#[utoipa::path(post, path = "/runs/{id}/reports", tag = "runs", params(("id" = Uuid, Path)), request_body = NewReport,
+    security(("token" = [])), responses((status = 204, description = "Stored, in place of the caller's earlier report")))]
+async fn report_run(
+    State(app): State<App>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    Json(report): Json<NewReport>,
+) -> Result<StatusCode> {
+    app.report(&caller.player, id, &report.reason).await.map(|()| StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,114 @@
+//! Bodies, queries and paths, refused with the product's own errors where axum's would be plain text.
+
+use std::{error::Error as _, time::Duration};
+
+use axum::{
+    body::HttpBody,
+    extract::{self, FromRequest, FromRequestParts, Request},
+    http::{header, request::Parts},
+    response::{IntoResponse, Response},
+};
+use futures_util::StreamExt;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::service::{Error, ErrorCode, Result};
+
+const MOST_BODY_BYTES: usize = 1 << 20;
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub struct Json<T>(pub T);
+pub struct Query<T>(pub T);
+pub struct Path<T>(pub T);
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        axum::Json(self.0).into_response()
+    }
+}
+
+impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Json<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let media_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let media_type = media_type.and_then(|value| value.split(';').next()).unwrap_or_default().trim();
+        if !media_type.eq_ignore_ascii_case("application/json") {
+            return Err(ErrorCode::UnsupportedMediaType.because("send the body with Content-Type: application/json"));
+        }
+        let slow = |_| ErrorCode::RequestTimeout.because(format!("the body took over {BODY_TIMEOUT:?} to arrive"));
+        let body = tokio::time::timeout(BODY_TIMEOUT, read_body(request)).await.map_err(slow)??;
+        parse(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body)).map(Self)
+    }
+}
+
+async fn read_body(request: Request) -> Result<Vec<u8>> {
+    let check = |bytes: u64| match bytes > MOST_BODY_BYTES as u64 {
+        true => Err(ErrorCode::TooLarge.because("a request body has at most 1 MiB")),
+        false => Ok(()),
+    };
+    check(request.body().size_hint().lower())?;
+    let (mut body, mut chunks) = (Vec::new(), request.into_body().into_data_stream());
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk.map_err(|error| ErrorCode::BadRequest.because(format!("the body broke off: {error}")))?;
+        check((body.len() + chunk.len()) as u64)?;
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    // serde would also fill a struct from an array, by position.
+    if body.trim_ascii_start().first() != Some(&b'{') {
+        return Err(ErrorCode::BadRequest.because("the body must be a JSON object"));
+    }
+    let mut reader = serde_json::Deserializer::from_slice(body);
+    let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| match error.inner().is_data() {
+        true => bad_request("the body", &error),
+        false => bad_request("the body is not JSON", error.inner()),
+    })?;
+    reader.end().map_err(|error| bad_request("the body is not JSON", &error))?;
+    Ok(value)
+}
+
+impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        match extract::Query::try_from_uri(&parts.uri) {
+            Ok(query) => Ok(Self(query.0)),
+            Err(rejection) => Err(bad_request("the query", rejection.source().unwrap_or(&rejection))),
+        }
+    }
+}
+
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let path = extract::Path::from_request_parts(parts, state).await;
+        path.map(|path| Self(path.0)).map_err(|rejection| bad_request("the address", &rejection))
+    }
+}
+
+/// Parsers quote what they refuse, which can be most of a megabyte.
+fn bad_request(part: &str, cause: &dyn std::error::Error) -> Error {
+    let cause: String = cause.to_string().chars().take(300).collect();
+    ErrorCode::BadRequest.because(format!("{part}: {cause}"))
+}
+
+/// For answers that are kept compressed.
+pub struct AcceptsGzip(pub bool);
+
+impl<S: Sync> FromRequestParts<S> for AcceptsGzip {
+    type Rejection = std::convert::Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Self::Rejection> {
+        let accepted =
+            parts.headers.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        Ok(Self(accepted.split(',').any(|item| {
+            let (coding, weight) = item.split_once(';').unwrap_or((item, ""));
+            let weight = weight.trim().strip_prefix("q=").and_then(|weight| weight.parse().ok()).unwrap_or(1.0);
+            coding.trim().eq_ignore_ascii_case("gzip") && weight > 0.0
+        })))
+    }
+}

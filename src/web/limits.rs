@@ -1,0 +1,177 @@
+//! Rate limits by address and by player, and the cap on streams and sockets.
+//!
+//! An address may be a whole office or school, so its allowances are those of a few hundred people.
+
+use std::{
+    hash::Hash,
+    net::{IpAddr, Ipv6Addr},
+    num::NonZeroU32,
+    sync::Arc,
+    time::Duration,
+};
+
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderMap, request::Parts},
+};
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+use ipnet::IpNet;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::service::{Error, ErrorCode, Result};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Allowance {
+    /// By address: one for each request.
+    Requests,
+    /// By address: one for each attempt to register.
+    Signups,
+    /// By address: about one for each millisecond of solving, reviewing, replaying or downloading.
+    Work,
+    /// By address: the same for submitted runs, kept apart so that a colleague's solver cannot cost anyone a run.
+    Screening,
+    /// By player's serial number: one for each write, and more for a long run.
+    Writes(i64),
+}
+
+struct Bucket<K: Hash + Eq + Clone> {
+    limiter: DefaultKeyedRateLimiter<K>,
+    burst: NonZeroU32,
+    refusal: &'static str,
+}
+
+impl<K: Hash + Eq + Clone> Bucket<K> {
+    fn new(burst: u32, one_every: Duration, refusal: &'static str) -> Self {
+        let burst = NonZeroU32::new(burst).expect("a burst is positive");
+        let quota = Quota::with_period(one_every).expect("a period is positive").allow_burst(burst);
+        Self { limiter: RateLimiter::keyed(quota), burst, refusal }
+    }
+
+    fn charge(&self, key: &K, cost: u32) -> Result<()> {
+        let Some(cost) = NonZeroU32::new(cost) else { return Ok(()) };
+        let Ok(Err(refused)) = self.limiter.check_key_n(key, cost.min(self.burst)) else { return Ok(()) };
+        let seconds = refused.wait_time_from(self.limiter.clock().now()).as_secs() as u32 + 1;
+        let detail = format!("{}; try again in {seconds} s", self.refusal);
+        Err(Error { retry_after: Some(seconds), ..ErrorCode::RateLimited.because(detail) })
+    }
+
+    fn prune(&self) {
+        self.limiter.retain_recent();
+        self.limiter.shrink_to_fit();
+    }
+}
+
+pub struct Limits {
+    enabled: bool,
+    trusted_proxies: Vec<IpNet>,
+    requests: Bucket<IpAddr>,
+    signups: Bucket<IpAddr>,
+    work: Bucket<IpAddr>,
+    screening: Bucket<IpAddr>,
+    writes: Bucket<i64>,
+    streams: Arc<Semaphore>,
+}
+
+impl Limits {
+    pub fn new(enabled: bool, trusted_proxies: Vec<IpNet>, most_streams: usize) -> Self {
+        Self {
+            enabled,
+            trusted_proxies,
+            requests: Bucket::new(20_000, Duration::from_millis(2), "too many requests from this address"),
+            signups: Bucket::new(500, Duration::from_secs(10), "too many new players from this address"),
+            work: Bucket::new(120_000, Duration::from_millis(2), "too much computing for this address"),
+            screening: Bucket::new(120_000, Duration::from_millis(5), "too many long runs from this address"),
+            writes: Bucket::new(300, Duration::from_secs(1), "too many writes by this player"),
+            streams: Arc::new(Semaphore::new(most_streams)),
+        }
+    }
+
+    /// Forgets those whose allowance is full again.
+    pub fn prune(&self) {
+        [&self.requests, &self.signups, &self.work, &self.screening].into_iter().for_each(Bucket::prune);
+        self.writes.prune();
+    }
+
+    pub fn meter(self: &Arc<Self>, peer: IpAddr, headers: &HeaderMap) -> Meter {
+        Meter { limits: self.clone(), address: self.client_address(peer, headers) }
+    }
+
+    /// The rightmost address that is not a trusted proxy's: whatever stands to its left, the client wrote.
+    fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+        let lines = headers.get_all("x-forwarded-for").iter().rev();
+        let mut forwarded = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map(parse_address);
+        let mut client = peer.to_canonical();
+        while self.trusted_proxies.iter().any(|proxy| proxy.contains(&client))
+            && let Some(Some(next)) = forwarded.next()
+        {
+            client = next.to_canonical();
+        }
+        match client {
+            // One household has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        }
+    }
+}
+
+/// Some proxies add the port.
+fn parse_address(text: &[u8]) -> Option<IpAddr> {
+    let text = str::from_utf8(text).ok()?.trim();
+    text.parse().ok().or_else(|| text.parse::<std::net::SocketAddr>().ok().map(|address| address.ip()))
+}
+
+/// The limits as they apply to one request.
+#[derive(Clone)]
+pub struct Meter {
+    limits: Arc<Limits>,
+    address: IpAddr,
+}
+
+impl Meter {
+    pub fn charge(&self, allowance: Allowance, cost: u32) -> Result<()> {
+        let limits = &self.limits;
+        match allowance {
+            _ if !limits.enabled => Ok(()),
+            Allowance::Requests => limits.requests.charge(&self.address, cost),
+            Allowance::Signups => limits.signups.charge(&self.address, cost),
+            Allowance::Work => limits.work.charge(&self.address, cost),
+            Allowance::Screening => limits.screening.charge(&self.address, cost),
+            Allowance::Writes(player) => limits.writes.charge(&player, cost),
+        }
+    }
+
+    /// A place for an event stream or a socket, to be held while it is open.
+    pub fn open_stream(&self) -> Result<OwnedSemaphorePermit> {
+        self.charge(Allowance::Requests, 10)?;
+        let full = |_| ErrorCode::Busy.because("too many streams and sockets are open; try again shortly");
+        self.limits.streams.clone().try_acquire_owned().map_err(full)
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Meter {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        parts.extensions.get().cloned().ok_or_else(|| Error::internal("a request passed no meter"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_trusted_proxies_are_believed() {
+        let limits = Limits::new(true, vec!["192.0.2.0/24".parse().unwrap()], 1);
+        for (peer, forwarded, client) in [
+            ("198.51.100.1", "203.0.113.9", "198.51.100.1"),
+            ("192.0.2.1", "203.0.113.9", "203.0.113.9"),
+            ("::ffff:192.0.2.1", "198.51.100.7, 203.0.113.9:443, 192.0.2.2", "203.0.113.9"),
+            ("192.0.2.1", "203.0.113.9, nonsense", "192.0.2.1"),
+            ("192.0.2.1", "2001:db8:1:2:3:4:5:6", "2001:db8:1:2::"),
+        ] {
+            let headers = HeaderMap::from_iter([("x-forwarded-for".parse().unwrap(), forwarded.parse().unwrap())]);
+            assert_eq!(limits.client_address(peer.parse().unwrap(), &headers).to_string(), client);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! HTTP: the JSON API, the pages, and what stands around both. This is the only module with axum or askama.
+
+mod api;
+mod assets;
+mod auth;
+mod envelope;
+mod extract;
+mod limits;
+mod listen;
+mod pages;
+mod problem;
+
+use std::{any::Any, sync::Arc};
+
+use axum::{
+    Router,
+    extract::State,
+    middleware,
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use metrics_exporter_prometheus::PrometheusHandle;
+use tower::ServiceBuilder;
+use tower_http::{catch_panic::CatchPanicLayer, compression::CompressionLayer};
+
+pub use limits::Limits;
+pub use listen::accept;
+
+use crate::service::{App, Error, Result};
+
+pub fn router(app: App, limits: Arc<Limits>) -> Router {
+    let layers = ServiceBuilder::new()
+        .layer(CompressionLayer::new())
+        .layer(middleware::from_fn_with_state(limits, envelope::wrap))
+        .layer(CatchPanicLayer::custom(panicked));
+    Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(ready))
+        .merge(api::router())
+        .merge(pages::router())
+        .merge(assets::router())
+        .fallback(async || pages::not_found())
+        .layer(layers)
+        .with_state(app)
+}
+
+/// For the address that only the operator can reach.
+pub fn metrics_router(metrics: PrometheusHandle) -> Router {
+    let headers = [("content-type", "text/plain; version=0.0.4; charset=utf-8")];
+    Router::new().route("/metrics", get(async move || (headers, metrics.render())))
+}
+
+async fn ready(State(app): State<App>) -> Result<&'static str> {
+    app.check_ready().await.map(|()| "ok\n")
+}
+
+fn panicked(panic: Box<dyn Any + Send>) -> Response {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    Error::internal(format!("a handler panicked: {}", message.unwrap_or_default())).into_response()
+}

@@ -1,0 +1,72 @@
+use std::sync::{Arc, Mutex};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use daily2048::Server;
+use tokio::task::JoinHandle;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::{Client, Database};
+
+/// A Wednesday. A new site's clock stands at noon UTC on it.
+pub const TODAY: &str = "2026-12-16";
+
+/// A server in this process, on a clock that moves only when told. It calls the API as a visitor.
+pub struct Site {
+    pub database: Arc<Database>,
+    client: Client,
+    clock: Arc<Mutex<DateTime<Utc>>>,
+    stop: DropGuard,
+    running: JoinHandle<()>,
+}
+
+impl std::ops::Deref for Site {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+impl Site {
+    pub async fn start() -> Self {
+        Self::with_flags(&["--no-rate-limit"]).await
+    }
+
+    pub async fn with_flags(flags: &[&str]) -> Self {
+        Self::on(Database::new(), flags).await
+    }
+
+    pub async fn on(database: Database, flags: &[&str]) -> Self {
+        Self::serve(Arc::new(database), Arc::new(Mutex::new(format!("{TODAY}T12:00:00Z").parse().unwrap())), flags)
+            .await
+    }
+
+    /// A further instance with the same database and clock.
+    pub async fn another(&self) -> Self {
+        Self::serve(self.database.clone(), self.clock.clone(), &["--no-rate-limit"]).await
+    }
+
+    async fn serve(database: Arc<Database>, clock: Arc<Mutex<DateTime<Utc>>>, flags: &[&str]) -> Self {
+        let flags = [&["--listen", "127.0.0.1:0", "--database", &database.url], flags].concat();
+        let time = clock.clone();
+        let server = Server::start(flags, move || (*time.lock().unwrap()).into()).await.unwrap();
+        let (client, stop) = (Client::new(format!("http://{}", server.address())), CancellationToken::new());
+        let running = tokio::spawn(server.run(stop.clone().cancelled_owned()));
+        Self { database, client, clock, stop: stop.drop_guard(), running }
+    }
+
+    /// Takes RFC 3339, or a date for its noon.
+    pub fn set_time(&self, time: &str) {
+        *self.clock.lock().unwrap() = time.parse().or_else(|_| format!("{time}T12:00:00Z").parse()).unwrap();
+    }
+
+    pub fn advance(&self, by: TimeDelta) {
+        *self.clock.lock().unwrap() += by;
+    }
+
+    /// Stops in the orderly way.
+    pub async fn stop(self) {
+        drop(self.stop);
+        self.running.await.unwrap();
+    }
+}
