@@ -24,7 +24,7 @@ export function simpleGame(seed, size = 4, limit = Infinity, order = 'LDRU') {
 /** A legal 6×6 game of any length: whenever it is stuck, its smallest tiles are cleared. */
 export function longGame(moveCount) {
   const game = new Game('long', 6);
-  while (game.moveCount < moveCount) {
+  while (game.moveCount < moveCount || game.over) {
     if (![...'LDRU'].some((direction) => game.play(direction))) game.play(`clear(${Math.min(...game.cells)})`);
   }
   return game;

@@ -1,6 +1,7 @@
 //! The HTML pages, one module for each group of addresses.
 
 mod board;
+mod guide;
 mod play;
 
 use askama::Template;
@@ -11,7 +12,7 @@ use axum::{
 };
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    Router::new().merge(play::router())
+    Router::new().merge(play::router()).merge(guide::router())
 }
 
 /// A page names the asset folder of this release, so browsers must ask again before they reuse one.

@@ -24,10 +24,12 @@ const session = new Session({ command, render, showResult }, newRun(4));
 const sizeButtons = [...byId('sizes').querySelectorAll('button')];
 /** @type {Picker | null} */
 let picker = null;
-let dismissOffer = () => {};
+/** The offer of a displaced run, and the revision of the present one at which it has been ignored for long enough. */
+let offer = { dismiss() {}, until: 0 };
 
 function render() {
-  const { game } = session.run;
+  const { game, revision } = session.run;
+  if (revision >= offer.until) offer.dismiss();
   if (picker?.cells !== game.cells) stopPicking();
   const undo = byId('undo');
   if ((undo.ariaDisabled === 'true') !== !game.moves) undo.ariaDisabled = String(!game.moves);
@@ -55,7 +57,8 @@ function togglePicking(tool) {
   stopPicking();
   if (again) return;
   session.sync();
-  const prompt = (/** @type {string} */ text) => say(`${text} Esc or the button cancels.`);
+  const cancel = matchMedia('(pointer: coarse)').matches ? `Tap ${byId(tool).innerText} to cancel.` : 'Esc cancels.';
+  const prompt = (/** @type {string} */ text) => say(`${text} ${cancel}`);
   const choose = (/** @type {string} */ action) => {
     const refusal = session.run.game.refusal(action);
     if (refusal) prompt(`${sentence(refusal)} Pick another.`);
@@ -83,7 +86,7 @@ async function showResult() {
 }
 
 function startAnew() {
-  dismissOffer();
+  offer.dismiss();
   session.replace(newRun(session.run.game.size));
   announce('New run.');
 }
@@ -100,7 +103,7 @@ async function restart() {
 
 /** @param {number} size */
 function chooseSize(size) {
-  dismissOffer();
+  offer.dismiss();
   session.open(String(size), () => newRun(size));
   for (const button of sizeButtons) button.ariaPressed = String(Number(button.value) === size);
   if (size !== settings.size) changeSettings({ size });
@@ -118,7 +121,7 @@ function takeUp(run) {
   session.replace(run);
   if (!old.game.moves || old.game.over) return;
   const text = `Your run of ${counted(old.game.score, 'point')} is set aside.`;
-  dismissOffer = toast(text, { actions: { 'Bring it back': () => takeUp(old) } });
+  offer = { dismiss: toast(text, { actions: { 'Bring it back': () => takeUp(old) } }), until: run.revision + 10 };
 }
 
 /**

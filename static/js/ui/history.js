@@ -84,9 +84,10 @@ export function showHistory(size, page) {
   /** @param {{key: string, save: Save}} game */
   function row({ key, save }) {
     const past = key.startsWith('past:');
+    const resumable = past && !save.date && !save.over;
     const day = formatDate(save.date ?? localDate(save.played_at), { dateStyle: 'medium' });
     const notes = [day, counted(save.move_count, 'move'), usedTools(save) && 'tools', save.practice && 'practice'];
-    if (!save.over) notes.push(past ? 'unfinished' : 'in play');
+    if (!save.over && !past) notes.push('in play');
     const details = h('span', { class: 'fine' }, notes.filter(Boolean).join(' · '));
     const label = `Delete the game of ${formatNumber(save.score)} points`;
     return h(
@@ -94,9 +95,9 @@ export function showHistory(size, page) {
       {},
       tileChip(save.max_tile),
       h('p', {}, h('strong', {}, formatNumber(save.score)), details),
-      past && !save.date && !save.over && button('Resume', () => resume(save), 'small'),
+      resumable && button('Resume', () => resume(save), 'small'),
       save.date && h('a', { class: 'button small', href: `/daily/${save.date}` }, 'Open'),
-      !save.date && !save.start && h('a', { class: 'button small', href: reviewLink(save) }, 'Review'),
+      !resumable && !save.date && !save.start && h('a', { class: 'button small', href: reviewLink(save) }, 'Review'),
       past && h('button', { type: 'button', class: 'close', 'aria-label': label, onclick: () => discard(key) }),
     );
   }

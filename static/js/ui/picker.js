@@ -41,7 +41,7 @@ export class Picker {
     });
     board.element.classList.add('picking');
     this.#focus(board.cells.findIndex(Boolean));
-    callbacks.prompt(tool === 'swap' ? 'Swap: pick the first tile.' : 'Clear: pick a tile, and all like it go.');
+    callbacks.prompt(tool === 'swap' ? 'Swap: pick the first tile.' : 'Clear: pick the value to remove.');
   }
 
   /** @param {Direction} direction */

@@ -1,0 +1,168 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { Game } from '../../static/js/core/game.js';
+import { contrast, difference, withDeuteranopia } from './colour.js';
+import { WON_AND_OVER, button, openBoard, resultFigures, resume, shows } from './games.js';
+import { PHONE, assertAccessible, press, readBoard, useSite } from './harness.js';
+import { firstLoad } from './weight.js';
+
+const site = useSite();
+const SCREENS = [[320, 568], [390, 844], [844, 390], [1366, 657]];
+
+/** A 6×6 board with every tile from 2 to 2^36. */
+const EVERY_TILE = `/?board=${Array.from({ length: 36 }, (_, i) => 2 ** (i + 1))}`;
+
+test('the board, the score and the controls fit each screen without scrolling', async (t) => {
+  const page = await site.visitor(t);
+  for (const path of ['/', '/daily']) {
+    await page.goto(path);
+    await readBoard(page);
+    for (const [width, height] of SCREENS) {
+      await page.setViewportSize({ width, height });
+      const overflow = await page.locator('html').evaluate((html) => [html.scrollWidth, html.scrollHeight]);
+      assert.deepEqual(overflow, [width, height], `${path} at ${width}×${height}`);
+      const board = await page.locator('#board').boundingBox();
+      assert.ok(board.width > 0.8 * Math.min(width, height), `the board is ${board.width} at ${width}×${height}`);
+    }
+  }
+});
+
+test('the first load of / is at most 40 KB, and nothing shifts, also with a saved 6×6 run', async (t) => {
+  for (const options of [PHONE, {}]) {
+    const page = await site.visitor(t, options);
+    const { bytes, shift } = await firstLoad(page, '/');
+    assert.ok(bytes > 10_000 && bytes <= 40_000, `${bytes} bytes`);
+    assert.equal(shift, 0);
+    await button(page, '6×6').click();
+    await press(page, 'LDRULDRU');
+    assert.equal((await firstLoad(page, '/')).shift, 0);
+  }
+});
+
+test('every tile is readable and unlike its neighbours, light and dark, also with deuteranopia', async (t) => {
+  const page = await openBoard(site, t, EVERY_TILE);
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    const tiles = await page.locator('#board .tile').evaluateAll((tiles) =>
+      tiles.map((tile) => {
+        const { color, backgroundColor } = getComputedStyle(tile);
+        return [color, backgroundColor].map((colour) => colour.match(/\d+/g).map(Number));
+      }),
+    );
+    for (const see of [(colour) => colour, withDeuteranopia]) {
+      tiles.forEach(([text, fill], i) => {
+        const name = `${2 ** (i + 1)}, ${colorScheme}`;
+        assert.ok(contrast(see(text), see(fill)) >= 4.5, `the text of ${name}`);
+        if (i > 0 && i < 22) assert.ok(difference(see(fill), see(tiles[i - 1][1])) > 14, `${name} and its half`);
+      });
+    }
+    assert.equal(new Set(tiles.slice(0, 17).map(([, fill]) => String(fill))).size, 17);
+  }
+});
+
+test('huge tiles merge, and every label fits at 320 px, also at 200% text', async (t) => {
+  const small = { viewport: { width: 320, height: 568 } };
+  const page = await openBoard(site, t, `/?board=131072,131072${',0'.repeat(34)}`, small);
+  await press(page, 'L');
+  const { cells, score } = await readBoard(page);
+  assert.deepEqual([cells[0], score], [262144, 262144]);
+
+  await page.goto(EVERY_TILE);
+  await page.getByRole('cell', { name: '1048576', exact: true }).waitFor();
+  for (const standard of [16, 32]) {
+    await (await page.context().newCDPSession(page)).send('Page.setFontSizes', { fontSizes: { standard } });
+    const spilling = await page.locator('#board .tile').evaluateAll((tiles) => {
+      const range = new Range();
+      const spills = (tile) => {
+        range.selectNodeContents(tile);
+        return range.getBoundingClientRect().width > tile.getBoundingClientRect().width;
+      };
+      return tiles.filter(spills).map((tile) => tile.textContent);
+    });
+    assert.deepEqual(spilling, []);
+    assert.equal(await page.locator('html').evaluate((html) => html.scrollWidth), 320);
+  }
+});
+
+test('a move that wins and ends the run gets a card that says won', async (t) => {
+  const page = await openBoard(site, t, WON_AND_OVER);
+  await press(page, 'L');
+  const { Time, ...figures } = await resultFigures(page);
+  const counts = { Undos: '0', Swaps: '0', Clears: '0', Hints: '0' };
+  assert.deepEqual(figures, { Score: '2,048', 'Top tile': '2048', Moves: '1', ...counts });
+  assert.match(Time, /^\d:\d\d$/);
+  assert.equal(await page.locator('#result h2').textContent(), 'You won!');
+  await assertAccessible(page);
+});
+
+test('a run can be played through by keyboard, with one short announcement a move', async (t) => {
+  const start = [2, 2, 8, 16, 4, 32, 64, 128, 2, 4, 8, 16, 4, 2, 32, 64];
+  const game = new Game('a', 4, start);
+  const page = await openBoard(site, t, `/?seed=a&board=${start}`);
+  const spoken = () => page.locator('#announcer').textContent();
+  const keys = async (...names) => {
+    for (const name of names) await page.keyboard.press(name);
+  };
+  const table = page.getByRole('table', { name: 'Board' });
+  assert.deepEqual(await table.getByRole('row').nth(1).getByRole('cell').allTextContents(), ['4', '32', '64', '128']);
+  await keys('2');
+  assert.equal(await spoken(), 'Row 2: 4, 32, 64, 128. Score 0.');
+
+  await keys('x', 'Enter', 'ArrowDown');
+  assert.equal(await page.locator(':focus').getAttribute('aria-label'), '4, row 2, column 1');
+  await assertAccessible(page);
+  await keys('Enter', 'c', 'Space');
+  for (const action of ['swap(0,4)', 'clear(4)']) game.play(action);
+  await shows(page, game);
+  await keys('z', 'z', 'ArrowLeft');
+  assert.match(await spoken(), /^Left\. Made 4\. New [24] at row 1, column 4\.$/);
+
+  for (let i = 0; i < 2; i++) game.undo();
+  game.play('L');
+  while (!game.over) await press(page, [...'LDRU'].find((direction) => game.play(direction)));
+  assert.match(await spoken(), /No moves left\. Score \d+\.$/);
+  const { Undos, Swaps, Clears } = await resultFigures(page);
+  assert.deepEqual([Undos, Swaps, Clears], ['2', '1', '1']);
+  assert.equal(await page.locator(':focus').textContent(), 'No moves left');
+  await keys('r');
+  await page.locator('#board[data-score="0"]').waitFor();
+});
+
+test('the keys and the settings are accessible, and a chosen theme outlasts a reload', async (t) => {
+  const page = await resume(site, t);
+  await assertAccessible(page);
+  await page.keyboard.press('?');
+  await page.getByRole('dialog', { name: 'Keys' }).waitFor();
+  await assertAccessible(page);
+  await page.keyboard.press('Escape');
+  await button(page, 'Settings').click();
+  for (const name of ['Dark', 'Sound', 'Vibration', 'Show buttons']) await page.getByLabel(name).check();
+  await assertAccessible(page);
+  await page.reload();
+  assert.equal(await page.locator('html').evaluate((html) => getComputedStyle(html).colorScheme), 'dark');
+  await button(page, 'Move right').click();
+  await shows(page, Game.replay('a', 4, 'R'));
+});
+
+test('the guide is complete without JavaScript, and with it an example plays to the same board', async (t) => {
+  const plain = await site.open(t, '/how-to-play', { javaScriptEnabled: false });
+  const drawn = await plain.locator('.example .board').nth(1).innerHTML();
+  const page = await site.open(t, '/how-to-play');
+  await assertAccessible(page);
+  const after = page.locator('.example .board').nth(1);
+  const result = await after.getAttribute('data-cells');
+  await button(page, 'Watch it').first().click();
+  await page.locator(`.example .board[data-cells="${result}"]:not(:has(.ghost))`).waitFor();
+  assert.equal(await after.innerHTML(), drawn);
+});
+
+test('an address that leads nowhere gets a page that leads on', async (t) => {
+  const page = await site.visitor(t, PHONE);
+  for (const path of ['/daily/2026-02-30', '/daily/2026-1-5', '/nowhere']) {
+    assert.equal((await page.goto(path)).status(), 404);
+  }
+  await button(page, 'More pages').click();
+  await page.getByRole('link', { name: 'How to play' }).waitFor();
+  await assertAccessible(page);
+});
