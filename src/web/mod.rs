@@ -7,8 +7,10 @@ mod envelope;
 mod extract;
 mod limits;
 mod listen;
+mod origin;
 mod pages;
 mod problem;
+mod qr;
 
 use std::{any::Any, sync::Arc};
 
@@ -38,6 +40,7 @@ pub fn router(app: App, limits: Arc<Limits>) -> Router {
         .route("/readyz", get(ready))
         .merge(api::router())
         .merge(pages::router())
+        .merge(qr::router())
         .merge(assets::router())
         .fallback(async || pages::not_found())
         .layer(layers)
