@@ -3,6 +3,7 @@
 mod code;
 mod name;
 mod token;
+mod words;
 
 pub use code::Code;
 pub use name::{Name, NameError};

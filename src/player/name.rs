@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use rustrict::{CensorStr, Type};
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_security::{GeneralSecurityProfile, general_security_profile::IdentifierType, skeleton};
@@ -47,10 +46,9 @@ impl Name {
         [shape(&fold(&plain.to_lowercase())), shape(&fold(&shape(&plain)))]
     }
 
-    /// Refuses obscenities and slurs. Milder words pass, since many of them are also real names.
+    /// Refuses obscenities and slurs.
     pub fn check_words(&self) -> Result<(), NameError> {
-        let refused = (Type::PROFANE | Type::OFFENSIVE | Type::SEXUAL) & Type::MODERATE_OR_HIGHER;
-        if self.0.is(refused) { Err(NameError::Offensive) } else { Ok(()) }
+        if super::words::is_offensive(&self.0) { Err(NameError::Offensive) } else { Ok(()) }
     }
 }
 
@@ -107,7 +105,8 @@ mod tests {
     #[test]
     fn real_names_pass_unchanged() {
         let names = "Cassandra,Scunthorpe,José,李明,Rashad Walkz hj,Hancock,Dickens,O'Brien,Nguyễn Văn An,Ольга,محمد,\
-                     प्रिया,น้ำ,김민준,Sussex,Penistone,Titus,Kshitij,Nazir,Fukuda,Analyst,Bot 42,🦊,<b>x</b>";
+                     प्रिया,น้ำ,김민준,Sussex,Penistone,Titus,Kshitij,Nazir,Fukuda,Analyst,Bot 42,🦊,<b>x</b>,\
+                     Matsushita,Wankhede,Semenov,Pornchai,Cummings,Dick Smith,Phúc,p-a55e3f,user_5318008";
         for text in names.split(',') {
             assert_eq!((name(text).as_str(), name(text).check_words()), (text, Ok(())));
         }
@@ -115,7 +114,7 @@ mod tests {
 
     #[test]
     fn obscenities_are_refused() {
-        for text in ["fuck", "F u c k you", "xXcuntXx", "shit", "asshole", "bitch"] {
+        for text in ["fuck", "F u c k you", "xXcuntXx", "sh1t", "asshole", "bitch99", "MrShitHead", "fuckface"] {
             assert_eq!(name(text).check_words(), Err(NameError::Offensive), "{text}");
         }
     }
