@@ -12,6 +12,8 @@ mod spans;
 mod sql;
 mod standings;
 mod submissions;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 use sqlx::{PgPool, SqlitePool, error::ErrorKind};

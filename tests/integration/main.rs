@@ -5,7 +5,17 @@
 
 mod support;
 
+mod admin;
+mod command_line;
+mod copies;
 mod errors;
+mod faults;
+mod guards;
 mod leaderboards;
+mod leagues;
+mod periods;
 mod players;
+mod privacy;
+mod structure;
 mod submitting;
+mod transfer;

@@ -14,7 +14,15 @@ pub fn of_length(date: &str, start: &str, style: u64, length: usize) -> String {
 }
 
 pub fn outcome(date: &str, moves: &str) -> Outcome {
-    replay(&format!("daily:{date}").parse().unwrap(), Size::Four, &moves.parse().unwrap()).unwrap()
+    replayed(date, moves).unwrap()
+}
+
+pub fn is_legal(date: &str, moves: &str) -> bool {
+    replayed(date, moves).is_some()
+}
+
+fn replayed(date: &str, moves: &str) -> Option<Outcome> {
+    replay(&format!("daily:{date}").parse().unwrap(), Size::Four, &moves.parse().unwrap()).ok()
 }
 
 fn continued(date: &str, start: &str, style: u64, most: usize) -> String {

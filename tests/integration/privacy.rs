@@ -1,0 +1,102 @@
+use std::collections::BTreeMap;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::support::{Player, Site, TODAY, games};
+
+enum Class {
+    /// About a player: it appears at this place in their export, and goes when they do.
+    Exported(&'static str),
+    /// Worked out from a player's runs, which are exported. It goes when they do.
+    Derived,
+    /// About nobody.
+    Impersonal,
+}
+use Class::*;
+
+/// Every table with every column. Adding either means deciding here, and in the export, what a player gets of it.
+const TABLES: &[(&str, Class, &str)] = &[
+    ("_sqlx_migrations", Impersonal, "version description installed_on success checksum execution_time"),
+    ("revision", Impersonal, "version last_run"),
+    ("days", Impersonal, "day version"),
+    ("tallies", Impersonal, "board band tile players"),
+    ("players", Exported("/player/name"), "serial id name name_key name_shape bot banned created_at"),
+    ("tokens", Exported("/tokens/0/created_at"), "hash player created_at"),
+    (
+        "runs",
+        Exported("/runs/0/moves"),
+        "serial id player day seed rules attempt division reasons screening foresight hidden score move_count board \
+         submitted_at digest moves",
+    ),
+    ("reports", Exported("/reports/0/reason"), "run player reason created_at"),
+    ("leagues", Exported("/leagues/0/name"), "serial code name counts created_at"),
+    ("members", Exported("/leagues/0/joined_at"), "league player seniority joined_at"),
+    ("streaks", Exported("/streaks/0/last_day"), "player first_day last_day"),
+    ("fingerprints", Derived, "run fingerprint"),
+    ("standings", Derived, "player board place first_place"),
+    ("spans", Derived, "board start size"),
+];
+
+/// A player who has done everything that leaves a row.
+async fn busy_player(site: &Site) -> Player {
+    let ada = site.player("Ada").await;
+    let run = ada.submit(TODAY, &games::of_length(TODAY, "", 1, 260)).await.expect(201);
+    let run = format!("/runs/{}", run["id"].as_str().unwrap());
+    ada.post(&format!("{run}/reports"), json!({"reason": "too good"})).await.expect(204);
+    ada.post("/leagues", json!({"name": "Office"})).await.expect(201);
+    ada
+}
+
+#[tokio::test]
+async fn every_table_and_column_is_classed() {
+    let site = Site::start().await;
+    let schema = site.database.sql(if site.database.is_postgres() {
+        "SELECT table_name || ' ' || column_name FROM information_schema.columns
+         WHERE table_schema = current_schema() ORDER BY ordinal_position"
+    } else {
+        "SELECT t.name || ' ' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c
+         WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite%' ORDER BY c.cid"
+    });
+    let (schema, mut found) = (schema.await, BTreeMap::<_, Vec<_>>::new());
+    for (table, column) in schema.iter().filter_map(|pair| pair.split_once(' ')) {
+        found.entry(table).or_default().push(column);
+    }
+    assert_eq!(found, TABLES.iter().map(|(table, _, columns)| (*table, columns.split(' ').collect())).collect());
+}
+
+#[tokio::test]
+async fn every_personal_table_is_exported_and_deleted() {
+    let site = Site::start().await;
+    let ada = busy_player(&site).await;
+    let export = ada.get("/me/export").await.expect(200);
+    let personal = || TABLES.iter().filter(|(_, class, _)| !matches!(class, Impersonal));
+    for (table, class, _) in personal() {
+        assert_ne!(site.database.count(table).await, 0, "the busy player leaves nothing in {table}");
+        if let Exported(place) = class {
+            assert!(export.pointer(place).is_some(), "the export has nothing of {table}");
+        }
+    }
+    ada.send(Method::DELETE, "/me").await.expect(204);
+    for (table, ..) in personal() {
+        assert_eq!(site.database.count(table).await, 0, "{table} outlives the player");
+    }
+    ada.get("/me").await.refused(401, "unauthorized", "token");
+    site.player("Ada").await;
+}
+
+#[tokio::test]
+async fn an_export_holds_each_run_and_no_secret() {
+    let site = Site::start().await;
+    let ada = site.player("Ada").await;
+    assert_eq!(ada.get("/me/export").await.expect(200)["runs"], json!([]));
+    let lists = [("2026-12-15", 1), (TODAY, 1), (TODAY, 2)].map(|(date, style)| (date, games::daily(date, style, 30)));
+    for (date, moves) in &lists {
+        ada.submit(date, moves).await.expect(201);
+    }
+    let export = ada.get("/me/export").await;
+    let runs: Value =
+        export.expect(200)["runs"].as_array().unwrap().iter().map(|run| json!([run["date"], run["moves"]])).collect();
+    assert_eq!(runs, json!(lists));
+    assert!(!export.text.contains(ada.token.as_ref().unwrap()));
+}
