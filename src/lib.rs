@@ -11,6 +11,7 @@ mod ranking;
 mod review;
 mod server;
 mod service;
+mod solver;
 mod store;
 mod web;
 

@@ -12,6 +12,7 @@
 //! ```
 
 mod board;
+mod board_text;
 mod four;
 mod game;
 mod notation;
@@ -22,6 +23,7 @@ mod spawn;
 mod tests;
 
 pub use board::{Board, BoardError, Direction, Size, SizeError};
+pub use board_text::BoardTextError;
 pub use game::{Action, Game, IllegalAction, NoEffect, Outcome, replay};
 pub use notation::{MoveList, NotationError};
 pub use seed::{Seed, SeedError};

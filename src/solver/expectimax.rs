@@ -1,0 +1,159 @@
+//! Expectimax: the best of the player's moves, and the mean over the spawns at their true odds.
+
+use super::{
+    Values,
+    budget::{Budget, Spent},
+    dice::mix,
+    grid::Grid,
+};
+use crate::engine::{Direction, Spawn};
+
+/// A line of play less likely than this is judged as it stands.
+const LEAST_ODDS: f32 = 1e-4;
+const MEMO_BITS: u32 = 16;
+
+/// Judges boards that have been slid and await their spawn.
+pub trait Evaluator {
+    type Grid: Grid;
+    /// Whether a value is the points still to come, so that a move's own points add to it.
+    const IN_POINTS: bool;
+
+    /// Boards come in batches, so that an evaluator can overlap their reads from memory.
+    fn judge(&self, grids: &[Self::Grid], values: &mut [f32]);
+
+    /// The value of a board on which no move is left.
+    fn lost(&self, grid: Self::Grid) -> f32;
+}
+
+/// The transposition table: values by board and depth. A new entry replaces whatever had its slot.
+#[derive(Clone, Default)]
+pub struct Memo {
+    slots: Vec<(u64, f32)>,
+    /// Part of every key, so that changing it empties the table.
+    era: u64,
+}
+
+impl Memo {
+    pub fn forget(&mut self) {
+        self.era += 1;
+    }
+
+    /// The slot does not depend on the era, so that a search loses the same entries each time it is run.
+    #[inline(always)]
+    fn find(&mut self, grid: impl Grid, depth: u8) -> (u64, &mut (u64, f32)) {
+        let key = grid.key().wrapping_add(mix(depth.into()));
+        (key ^ mix(self.era), &mut self.slots[(key >> (64 - MEMO_BITS)) as usize])
+    }
+}
+
+pub struct Search<'a, 'b, E: Evaluator> {
+    evaluator: E,
+    memo: &'a mut Memo,
+    budget: &'a mut Budget<'b>,
+    /// The batch being judged, with its values, and for each spawn its board, its odds and where its leaves end.
+    leaves: Vec<E::Grid>,
+    points: Vec<f32>,
+    values: Vec<f32>,
+    groups: Vec<(E::Grid, f32, usize)>,
+}
+
+impl<'a, 'b, E: Evaluator> Search<'a, 'b, E> {
+    pub fn new(evaluator: E, memo: &'a mut Memo, budget: &'a mut Budget<'b>) -> Self {
+        Self { evaluator, memo, budget, leaves: Vec::new(), points: Vec::new(), values: Vec::new(), groups: Vec::new() }
+    }
+
+    pub fn values(&mut self, grid: E::Grid, depth: u8) -> Result<Values, Spent> {
+        self.each_move(grid, depth, 1.0)
+    }
+
+    /// Each spawn after a move, with its odds and the value of its board at `depth`.
+    pub(super) fn spawns(
+        &mut self,
+        grid: E::Grid,
+        direction: Direction,
+        depth: u8,
+    ) -> Result<Vec<(Spawn, f32, f32)>, Spent> {
+        let (slid, _) = grid.moves()[direction as usize];
+        let mut spawns = Vec::new();
+        slid.for_each_spawn(|spawn, odds| spawns.push((spawn, odds, 0.0)));
+        for (spawn, odds, value) in &mut spawns {
+            *value = self.best_move(slid.with_spawn(*spawn), depth, *odds)?;
+        }
+        Ok(spawns)
+    }
+
+    #[inline]
+    fn each_move(&mut self, grid: E::Grid, depth: u8, odds: f32) -> Result<Values, Spent> {
+        let mut values = [None; 4];
+        for (value, (slid, points)) in values.iter_mut().zip(grid.moves()) {
+            if slid != grid {
+                *value = Some(self.mean(slid, depth - 1, odds)? + if E::IN_POINTS { points } else { 0.0 });
+            }
+        }
+        Ok(values)
+    }
+
+    fn best_move(&mut self, grid: E::Grid, depth: u8, odds: f32) -> Result<f32, Spent> {
+        let best = self.each_move(grid, depth, odds)?.into_iter().flatten().reduce(f32::max);
+        Ok(best.unwrap_or_else(|| self.evaluator.lost(grid)))
+    }
+
+    /// The value of a slid board, looking `depth` moves past its spawn. `odds` are those of reaching it.
+    fn mean(&mut self, slid: E::Grid, depth: u8, odds: f32) -> Result<f32, Spent> {
+        if depth == 0 || odds < LEAST_ODDS {
+            let mut value = [0.0];
+            self.evaluator.judge(&[slid], &mut value);
+            return self.budget.spend(1).map(|()| value[0]);
+        }
+        self.memo.slots.resize(1 << MEMO_BITS, (0, 0.0));
+        let (key, &mut (found, value)) = self.memo.find(slid, depth);
+        if found == key {
+            return Ok(value);
+        }
+        let value = if depth == 1 {
+            self.last_mean(slid)?
+        } else {
+            let mut sum = Ok(0.0);
+            slid.for_each_spawn(|spawn, share| {
+                if let Ok(so_far) = sum {
+                    let best = self.best_move(slid.with_spawn(spawn), depth, odds * share);
+                    sum = best.map(|value| so_far + share * value);
+                }
+            });
+            sum?
+        };
+        *self.memo.find(slid, depth).1 = (key, value);
+        Ok(value)
+    }
+
+    /// [`Self::mean`] at depth 1, where nearly all the time goes: every leaf is judged in one batch.
+    fn last_mean(&mut self, slid: E::Grid) -> Result<f32, Spent> {
+        let Self { leaves, points, values, groups, .. } = self;
+        let most = 8 * slid.vacancies().count_ones() as usize;
+        if leaves.len() < most {
+            leaves.resize(most, slid);
+            points.resize(most, 0.0);
+            values.resize(most, 0.0);
+        }
+        groups.clear();
+        let mut count = 0;
+        slid.for_each_spawn(|spawn, odds| {
+            let grid = slid.with_spawn(spawn);
+            for (leaf, gained) in grid.moves() {
+                // Written whether or not it is legal, since a branch here is hard to predict.
+                (leaves[count], points[count]) = (leaf, if E::IN_POINTS { gained } else { 0.0 });
+                count += usize::from(leaf != grid);
+            }
+            groups.push((grid, odds, count));
+        });
+        self.budget.spend(count)?;
+        self.evaluator.judge(&leaves[..count], &mut values[..count]);
+        let (mut sum, mut start) = (0.0, 0);
+        for &(grid, odds, end) in &*groups {
+            let best = (start..end).map(|leaf| points[leaf] + values[leaf]).reduce(f32::max);
+            sum += odds * best.unwrap_or_else(|| self.evaluator.lost(grid));
+            start = end;
+        }
+        Ok(sum)
+    }
+}

@@ -1,0 +1,194 @@
+//! Three computer players behind one interface. Each is given a board and nothing else, so none can know a spawn.
+
+mod budget;
+mod dice;
+pub mod expectimax;
+pub mod grid;
+pub mod lines;
+pub mod network;
+pub mod nibbles;
+pub mod snake;
+
+#[cfg(test)]
+mod tests;
+
+use std::{fmt, str::FromStr};
+
+use serde::Serialize;
+
+pub use self::budget::Budget;
+use self::{
+    budget::Spent,
+    expectimax::{Memo, Search},
+    nibbles::Nibbles,
+};
+use crate::engine::{Board, Direction, Size, Spawn};
+
+pub const DEEPEST: u8 = 8;
+
+/// A value for each of [`Direction::ALL`] that is legal.
+pub type Values = [Option<f32>; 4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Solver {
+    Snake,
+    Expectimax,
+    Network,
+}
+
+/// Why a solver cannot be set up as asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SolverError {
+    #[error("the solver is snake, expectimax or network, not {0:?}")]
+    Unknown(String),
+    #[error("network plays only 4×4, and this board is {0}×{0}: use expectimax or snake")]
+    Size(usize),
+    #[error("the depth is 1 to {DEEPEST}, not {0}")]
+    Depth(i64),
+}
+
+impl Solver {
+    pub const ALL: [Self; 3] = [Self::Snake, Self::Expectimax, Self::Network];
+
+    pub fn strongest(size: Size) -> Self {
+        if size == Size::Four { Self::Network } else { Self::Expectimax }
+    }
+
+    pub const fn name(self) -> &'static str {
+        ["snake", "expectimax", "network"][self as usize]
+    }
+}
+
+impl FromStr for Solver {
+    type Err = SolverError;
+
+    fn from_str(name: &str) -> Result<Self, SolverError> {
+        let found = Self::ALL.into_iter().find(|solver| solver.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| SolverError::Unknown(name.chars().take(32).collect()))
+    }
+}
+
+impl fmt::Display for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A legal move, and what a solver makes of it. Higher is better; the scale is the solver's own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Choice {
+    #[serde(rename = "move")]
+    pub direction: Direction,
+    pub value: f32,
+}
+
+/// A solver's answer for one board.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Advice {
+    /// `None` when the game is over.
+    pub best: Option<Direction>,
+    pub options: Vec<Choice>,
+    pub solver: Solver,
+    /// The depth of the search that gave the values.
+    pub depth: u8,
+}
+
+/// A solver set up for boards of one size. It keeps its memory between calls, but no answer depends on an earlier one.
+#[derive(Clone)]
+pub struct Searcher {
+    solver: Solver,
+    /// `None` lets each position decide.
+    depth: Option<u8>,
+    memo: Memo,
+}
+
+impl Searcher {
+    /// Without a `solver`, the strongest for the size; without a `depth`, the solver's default.
+    pub fn new(size: Size, solver: Option<Solver>, depth: Option<i64>) -> Result<Self, SolverError> {
+        let solver = solver.unwrap_or(Solver::strongest(size));
+        if solver == Solver::Network && size != Size::Four {
+            return Err(SolverError::Size(size.side()));
+        }
+        let depth = match depth {
+            None => (solver == Solver::Snake).then_some(snake::DEFAULT_DEPTH),
+            Some(depth) if (1..=DEEPEST.into()).contains(&depth) => Some(depth as u8),
+            Some(depth) => return Err(SolverError::Depth(depth)),
+        };
+        Ok(Self { solver, depth, memo: Memo::default() })
+    }
+
+    pub fn solver(&self) -> Solver {
+        self.solver
+    }
+
+    /// Searches as deep as was asked, or as `budget` allows. Depth 1 is free, so there is always an answer.
+    pub fn solve(&mut self, board: &Board, budget: &mut Budget) -> Advice {
+        self.memo.forget();
+        // A search that may be cut short works up to its depth, so that it has a shallower answer to fall back on.
+        let mut depth = self.depth.filter(|_| budget.is_unlimited()).unwrap_or(1);
+        let mut values = self.values(board, depth, &mut Budget::unlimited()).expect("nothing limits it");
+        let (start, mut shallower) = (budget.used(), None);
+        while self.depth.map_or_else(|| self.is_worth_deepening(shallower, values, budget.used() - start), |_| true) {
+            if depth == self.depth.unwrap_or(DEEPEST) {
+                break;
+            }
+            let Ok(deeper) = self.values(board, depth + 1, budget) else { break };
+            (depth, shallower, values) = (depth + 1, Some(values), deeper);
+        }
+        let choice = |(direction, value): (Direction, Option<f32>)| Some(Choice { direction, value: value? });
+        let options: Vec<_> = Direction::ALL.into_iter().zip(values).filter_map(choice).collect();
+        let best = options.iter().reduce(|best, next| if next.value > best.value { next } else { best });
+        Advice { best: best.map(|choice| choice.direction), options, solver: self.solver, depth }
+    }
+
+    /// What a move leads to: each spawn that can follow it, with its odds and the value of the board it makes, searched
+    /// `depth` moves further. Not for `snake`, which knows no odds.
+    pub fn spawns(&mut self, board: &Board, direction: Direction, depth: u8) -> Vec<(Spawn, f32, f32)> {
+        let (memo, budget) = (&mut self.memo, &mut Budget::unlimited());
+        let spawns = match View::of(board, self.solver) {
+            View::Network(grid) => Search::new(network::Network, memo, budget).spawns(grid, direction, depth),
+            View::Narrow(grid) => Search::new(lines::ByTable::new(board), memo, budget).spawns(grid, direction, depth),
+            View::Wide => Search::new(lines::ByCell::new(board), memo, budget).spawns(*board, direction, depth),
+        };
+        spawns.expect("nothing limits it")
+    }
+
+    fn values(&mut self, board: &Board, depth: u8, budget: &mut Budget) -> Result<Values, Spent> {
+        if self.solver == Solver::Snake {
+            return snake::values(board, depth, &snake::WEIGHTS, budget);
+        }
+        let memo = &mut self.memo;
+        match View::of(board, self.solver) {
+            View::Network(grid) => Search::new(network::Network, memo, budget).values(grid, depth),
+            View::Narrow(grid) => Search::new(lines::ByTable::new(board), memo, budget).values(grid, depth),
+            View::Wide => Search::new(lines::ByCell::new(board), memo, budget).values(*board, depth),
+        }
+    }
+
+    /// The adaptive depth: whether to look one move further, given the last two answers and the boards they took.
+    fn is_worth_deepening(&self, shallower: Option<Values>, values: Values, boards: u64) -> bool {
+        match (self.solver, shallower) {
+            _ if values.iter().flatten().count() < 2 => false,
+            (_, None) => true,
+            (Solver::Network, Some(shallower)) => network::is_worth_deepening(shallower, values, boards),
+            (_, Some(_)) => boards < lines::ENOUGH_BOARDS,
+        }
+    }
+}
+
+/// The form in which expectimax searches a board.
+enum View {
+    Network(Nibbles),
+    Narrow(Nibbles),
+    Wide,
+}
+
+impl View {
+    fn of(board: &Board, solver: Solver) -> Self {
+        match solver {
+            Solver::Network if board.size() == Size::Four => Self::Network(Nibbles::downgraded(board)),
+            _ => Nibbles::exact(board).map_or(Self::Wide, Self::Narrow),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Which weights a board selects.
+//!
+//! There are four tuples of six cells, each read in all 8 symmetries of the board:
+//!
+//! ```text
+//! A B C D    . . . .    A B e .    . . . .
+//! e f . .    A B C D    C D f .    A B e .
+//! . . . .    e f . .    . . . .    C D f .
+//! . . . .    . . . .    . . . .    . . . .
+//! ```
+//!
+//! A weight's index is the tuple's number followed by its six exponents as hexadecimal digits, `ABCDef`. The 256 weights
+//! that share `ABCD` are a *block*.
+
+use crate::solver::nibbles::Nibbles;
+
+/// Weights that one board selects.
+pub const FEATURES: usize = 32;
+/// Weights in one stage.
+pub const WEIGHTS: usize = 4 << 24;
+pub const BLOCK: usize = 256;
+pub const BLOCKS: usize = WEIGHTS / BLOCK;
+/// Sets of weights: for the game up to 16384, from there to 16384 with 8192, and from there on.
+pub const STAGES: usize = 3;
+
+#[inline(always)]
+pub fn stage(board: Nibbles) -> usize {
+    usize::from(board.has(14)) * (1 + usize::from(board.has(13)))
+}
+
+/// The index of each selected weight within a stage. Written as loops over lanes so that it compiles to vector code.
+#[inline(always)]
+pub fn features(board: Nibbles) -> [u32; FEATURES] {
+    let (plain, turned) = (board.0, board.transposed().0);
+    // Every tuple lies within two neighbouring rows: the 16 such windows, first those at an edge.
+    let mut windows = [0; 16];
+    for (i, cells) in [plain, turned].into_iter().enumerate() {
+        let (low, middle, high) = (cells as u32, (cells >> 16) as u32, (cells >> 32) as u32);
+        [windows[2 * i], windows[2 * i + 1]] = [high, low.rotate_left(16)];
+        [windows[8 + 2 * i], windows[8 + 2 * i + 1]] = [middle, middle.rotate_left(16)];
+    }
+    for i in [0, 1, 2, 3, 8, 9, 10, 11] {
+        let pairs = (windows[i] & 0x0f0f_0f0f) << 4 | (windows[i] >> 4) & 0x0f0f_0f0f;
+        windows[i + 4] = (pairs & 0x00ff_00ff) << 8 | (pairs >> 8) & 0x00ff_00ff;
+    }
+    let mut indices = [0; FEATURES];
+    for (i, window) in windows.into_iter().enumerate() {
+        let inner = (i as u32 / 8) << 24;
+        indices[i] = inner | window >> 8;
+        indices[16 + i] =
+            2 << 24 | inner | (window >> 8) & 0xff_0000 | window & 0xff00 | (window >> 16) & 0xf0 | (window >> 4) & 0xf;
+    }
+    indices
+}

@@ -1,0 +1,58 @@
+//! The evaluator of the `network` solver: an n-tuple network that predicts the points still to come on 4×4.
+
+mod features;
+mod memory;
+mod packing;
+pub mod train;
+
+use std::sync::OnceLock;
+
+use self::{
+    features::{FEATURES, STAGES, WEIGHTS, features, stage},
+    memory::{Table, prefetch},
+    packing::UNIT,
+};
+use super::{Values, expectimax::Evaluator, nibbles::Nibbles};
+
+static PACKED: &[u8] = include_bytes!("../../../assets/network.bin");
+/// Each stage is unpacked when a board first needs it.
+static UNPACKED: [OnceLock<Table<i16>>; STAGES] = [const { OnceLock::new() }; STAGES];
+
+pub struct Network;
+
+impl Evaluator for Network {
+    type Grid = Nibbles;
+    const IN_POINTS: bool = true;
+
+    fn judge(&self, grids: &[Nibbles], values: &mut [f32]) {
+        const BATCH: usize = 8;
+        let mut selections = [[0; FEATURES]; BATCH];
+        for (grids, values) in grids.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
+            for (selection, &grid) in selections.iter_mut().zip(grids) {
+                *selection = features(grid.without_32768());
+                prefetch(weights(grid), selection);
+            }
+            for ((value, selection), &grid) in values.iter_mut().zip(&selections).zip(grids) {
+                let weights = weights(grid);
+                let sum: i32 = selection.iter().map(|&index| i32::from(weights[index as usize % WEIGHTS])).sum();
+                // No board is worth less than a lost one, whatever the network makes of a strange one.
+                *value = sum.max(0) as f32 * UNIT;
+            }
+        }
+    }
+
+    fn lost(&self, _: Nibbles) -> f32 {
+        0.0
+    }
+}
+
+#[inline(always)]
+fn weights(grid: Nibbles) -> &'static [i16] {
+    let stage = stage(grid.without_32768());
+    &UNPACKED[stage].get_or_init(|| packing::unpack(PACKED, stage).expect("the weights unpack"))[..WEIGHTS]
+}
+
+/// The adaptive depth.
+pub(super) fn is_worth_deepening(_shallower: Values, _values: Values, boards: u64) -> bool {
+    boards < 4000
+}

@@ -1,0 +1,195 @@
+//! Learns the network by self-play: afterstate values by backward TD(λ), from a zero start.
+//!
+//! Training is one thread and repeats exactly. Its spawns come from [`Dice`], so it has met no seed's game.
+
+mod checkpoint;
+mod drills;
+mod export;
+mod model;
+
+use std::io;
+
+use self::{
+    drills::Drills,
+    model::{Model, Selection},
+};
+use super::features::{FEATURES, STAGES};
+use crate::solver::{
+    dice::{Dice, mix},
+    nibbles::Nibbles,
+};
+
+const LAMBDA: f32 = 0.5;
+/// A game is replayed from its midpoint until what is left of it is shorter than this.
+const SHORTEST_REPLAY: usize = 16;
+/// The moves after which each further stage is added. Drills begin with the last.
+const STAGES_AT: [u64; STAGES - 1] = [500_000_000, 1_410_000_000];
+/// Over this last part of the run, the learning rate falls in a line to [`LAST_RATE`].
+const COOLING: f64 = 0.25;
+const LAST_RATE: f64 = 0.05;
+/// The whole games and the drills in a round, before and after drills begin.
+const ROUNDS: [(usize, usize); 2] = [(48, 0), (24, 4000)];
+const DRILL_MOVES: usize = 400;
+/// Games in play at once: one moves while the others' weights are loading.
+const LANES: usize = 3;
+
+/// A move of a game: the board after its slide, and the points it gained.
+type Step = (Nibbles, u32);
+
+pub struct Trainer {
+    model: Model,
+    drills: Drills,
+    rounds: u64,
+    moves: u64,
+}
+
+impl Trainer {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { model: Model::new()?, drills: Drills::new(), rounds: 0, moves: 0 })
+    }
+
+    /// Moves learnt from so far.
+    pub fn moves(&self) -> u64 {
+        self.moves
+    }
+
+    /// Learns from a round of games, as part of a run of `total` moves. Returns their scores before any replay.
+    ///
+    /// Replaying a game's second half again and again spends the effort where games are lost, and reaches late
+    /// positions that play without search would seldom see.
+    pub fn learn_round(&mut self, total: u64) -> Vec<u64> {
+        if STAGES_AT.get(self.model.stages - 1).is_some_and(|&moves| self.moves >= moves) {
+            self.model.add_stage();
+        }
+        let left = 1.0 - self.moves as f64 / total as f64;
+        let rate = (LAST_RATE + (1.0 - LAST_RATE) * (left / COOLING).clamp(0.0, 1.0)) as f32;
+        let mut dice = Dice(mix(self.rounds));
+        self.rounds += 1;
+
+        let drilling = self.model.stages == STAGES;
+        let (games, mut drills) = ROUNDS[usize::from(drilling)];
+        let mut lanes: Vec<_> = (0..LANES).map(|_| Lane::opening(&self.model, &mut dice)).collect();
+        let (mut games, mut scores) = (games - LANES, Vec::new());
+        while !lanes.is_empty() {
+            lanes.retain_mut(|lane| {
+                let last_value = match lane.best(&self.model) {
+                    None => 0.0,
+                    Some((_, value)) if lane.kind == Kind::Drill && lane.steps.len() == DRILL_MOVES => value,
+                    Some((step, _)) => {
+                        lane.advance(step, &self.model, &mut dice);
+                        return true;
+                    }
+                };
+                self.learn(&lane.steps, last_value, rate);
+                if drilling {
+                    self.drills.collect(&lane.steps, &mut dice);
+                }
+                if lane.kind == Kind::Game {
+                    scores.push(lane.steps.iter().map(|&(_, points)| u64::from(points)).sum());
+                }
+                let (kind, start) = if lane.kind != Kind::Drill && lane.steps.len() >= SHORTEST_REPLAY {
+                    (Kind::Replay, lane.steps[lane.steps.len() / 2].0)
+                } else if games > 0 {
+                    games -= 1;
+                    (Kind::Game, spawn(Nibbles(0), &mut dice))
+                } else if drills > 0 {
+                    drills -= 1;
+                    (Kind::Drill, self.drills.draw(&mut dice).unwrap_or_else(|| spawn(Nibbles(0), &mut dice)))
+                } else {
+                    return false;
+                };
+                lane.kind = kind;
+                lane.steps.clear();
+                lane.advance((start, 0), &self.model, &mut dice);
+                true
+            });
+        }
+        scores
+    }
+
+    /// Moves each board's value toward its λ-return, last board first. `last_value` is what follows that one.
+    fn learn(&mut self, steps: &[Step], last_value: f32, rate: f32) {
+        // Boards are selected a few steps early, so that their weights have arrived from memory when they are wanted.
+        const AHEAD: usize = 4;
+        let mut selections = [[0; FEATURES]; AHEAD];
+        let mut target = last_value;
+        for i in (0..steps.len() + AHEAD).rev() {
+            let selection = &mut selections[i % AHEAD];
+            if let Some(&(_, points)) = steps.get(i) {
+                let value = self.model.value(selection);
+                self.model.learn(selection, target - value, rate);
+                target = points as f32 + LAMBDA * target + (1.0 - LAMBDA) * value;
+            }
+            if let Some(early) = i.checked_sub(AHEAD) {
+                self.model.select(steps[early].0, selection);
+                self.model.prefetch_records(selection);
+            }
+        }
+        self.moves += steps.len() as u64;
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Kind {
+    #[default]
+    Game,
+    Replay,
+    Drill,
+}
+
+/// A game in play.
+#[derive(Default)]
+struct Lane {
+    steps: Vec<Step>,
+    kind: Kind,
+    /// The legal moves, of which there are `choices`, and their weights.
+    options: [Step; 4],
+    selections: [Selection; 4],
+    choices: usize,
+}
+
+impl Lane {
+    fn opening(model: &Model, dice: &mut Dice) -> Self {
+        let mut lane = Self::default();
+        lane.advance((spawn(Nibbles(0), dice), 0), model, dice);
+        lane
+    }
+
+    /// Makes a move, spawns, and asks for the weights that the next choice needs.
+    #[inline(always)]
+    fn advance(&mut self, step: Step, model: &Model, dice: &mut Dice) {
+        self.steps.push(step);
+        let board = spawn(step.0, dice);
+        self.choices = 0;
+        for (after, points) in board.slides() {
+            // The game goes on from a 32768 as from a 16384, which is how the search shows it to the network.
+            self.options[self.choices] = (after.without_32768(), points);
+            self.choices += usize::from(after != board);
+        }
+        for (selection, option) in self.selections.iter_mut().zip(&self.options[..self.choices]) {
+            model.select(option.0, selection);
+        }
+    }
+
+    #[inline(always)]
+    fn best(&self, model: &Model) -> Option<(Step, f32)> {
+        let (mut best, mut best_value) = (0, f32::MIN);
+        for (i, (selection, option)) in self.selections.iter().zip(&self.options[..self.choices]).enumerate() {
+            let value = option.1 as f32 + model.value(selection);
+            best = std::hint::select_unpredictable(value > best_value, i, best);
+            best_value = best_value.max(value);
+        }
+        (self.choices > 0).then_some((self.options[best], best_value))
+    }
+}
+
+#[inline(always)]
+fn spawn(board: Nibbles, dice: &mut Dice) -> Nibbles {
+    let [place, value] = dice.words().map(u64::from);
+    let mut empty = board.empty_cells();
+    for _ in 0..(place * u64::from(empty.count_ones())) >> 32 {
+        empty &= empty - 1;
+    }
+    let exponent = if (value * 10) >> 32 == 0 { 2 } else { 1 };
+    Nibbles(board.0 | exponent << empty.trailing_zeros())
+}

@@ -1,0 +1,98 @@
+//! The network while it learns: weights as floats, each with its own learning rate.
+
+use std::io;
+
+use crate::solver::{
+    network::{
+        features::{BLOCK, BLOCKS, FEATURES, STAGES, WEIGHTS, features, stage},
+        memory::{Table, prefetch},
+    },
+    nibbles::Nibbles,
+};
+
+/// Beside its own weight, a feature uses one that its whole block shares. That one learns from far more boards, and
+/// stands in for six-cell patterns that are too rare to learn or to store.
+pub const SHARED: usize = STAGES * WEIGHTS;
+pub const ALL_WEIGHTS: usize = SHARED + STAGES * BLOCKS;
+
+/// The sum of a weight's errors, and the sum of their sizes.
+pub type Record = [f32; 2];
+
+/// The indices of a board's own weights, over all stages.
+pub type Selection = [u32; FEATURES];
+
+pub struct Model {
+    pub weights: Table<f32>,
+    /// Kept apart from the weights, which play reads four times as often.
+    pub records: Table<Record>,
+    /// How many stages are in use. The last of them also serves the boards of those to come.
+    pub stages: usize,
+}
+
+impl Model {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { weights: Table::zeroed(ALL_WEIGHTS)?, records: Table::zeroed(ALL_WEIGHTS)?, stages: 1 })
+    }
+
+    /// Starts the next stage as a copy of the last, with fresh learning rates.
+    pub fn add_stage(&mut self) {
+        for (start, count) in [(0, WEIGHTS), (SHARED, BLOCKS)] {
+            let next = start + self.stages * count;
+            self.weights.copy_within(next - count..next, next);
+        }
+        self.stages += 1;
+    }
+
+    /// Finds a board's weights and starts loading them.
+    #[inline(always)]
+    pub fn select(&self, board: Nibbles, selection: &mut Selection) {
+        let start = (stage(board).min(self.stages - 1) * WEIGHTS) as u32;
+        *selection = features(board);
+        for index in &mut *selection {
+            *index += start;
+        }
+        prefetch(&self.weights, selection);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_records(&self, selection: &Selection) {
+        prefetch(&self.records, selection);
+    }
+
+    /// The points still to come after a slide.
+    #[inline(always)]
+    pub fn value(&self, selection: &Selection) -> f32 {
+        let weights = &self.weights[..ALL_WEIGHTS];
+        // Several sums, because one would wait on each addition.
+        let mut sums = [0.0; 4];
+        for indices in selection.as_chunks::<4>().0 {
+            for (sum, &index) in sums.iter_mut().zip(indices) {
+                let [own, shared] = both(index);
+                *sum += weights[own] + weights[shared];
+            }
+        }
+        (sums[0] + sums[1]) + (sums[2] + sums[3])
+    }
+
+    /// Temporal coherence: a weight learns quickly while its errors agree in sign, and slowly once they cancel.
+    #[inline(always)]
+    pub fn learn(&mut self, selection: &Selection, error: f32, rate: f32) {
+        let (weights, records) = (&mut self.weights[..ALL_WEIGHTS], &mut self.records[..ALL_WEIGHTS]);
+        let step = rate * error / (2 * FEATURES) as f32;
+        for &index in selection {
+            for index in both(index) {
+                let [sum, size] = records[index];
+                // Adding one point to each makes a new weight's coherence 1 without a branch.
+                weights[index] += step * (sum.abs() + 1.0) / (size + 1.0);
+                records[index] = [sum + error, size + error.abs()];
+            }
+        }
+    }
+}
+
+/// The places of a feature's own and shared weight. The `min` changes nothing, but spares the bounds checks.
+#[inline(always)]
+fn both(index: u32) -> [usize; 2] {
+    let own = (index as usize).min(SHARED - 1);
+    [own, SHARED + own / BLOCK]
+}
