@@ -1,10 +1,14 @@
 //! The command line: results as JSON on standard output, everything else on standard error.
 
 mod admin;
+mod autoplay;
 mod copy;
 mod input;
 mod replay;
+mod review;
 mod serve;
+mod solve;
+mod train;
 
 use std::{
     io::{self, Write},
@@ -38,6 +42,14 @@ enum Command {
     Serve(Settings),
     /// Print the outcome of a move list
     Replay(input::GameArgs),
+    /// Print a solver's best move for a board
+    Solve(solve::Args),
+    /// Let a solver play whole games, and print one line for each
+    Autoplay(autoplay::Args),
+    /// Judge a game's moves and spawns, and screen it for foresight
+    Review(review::Args),
+    /// Train the network solver's weights (unstable: its flags and files may change in any release)
+    Train(train::Args),
     /// The operator's tasks, safe beside a running server
     Admin(admin::Args),
     /// Copy a database into an empty one, such as from SQLite to PostgreSQL, and verify the copy
@@ -77,6 +89,10 @@ pub fn main() -> ExitCode {
     let result = match cli.command.unwrap_or(Command::Serve(cli.settings)) {
         Command::Serve(settings) => serve::run(settings),
         Command::Replay(args) => replay::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Autoplay(args) => autoplay::run(&args),
+        Command::Review(args) => review::run(&args),
+        Command::Train(args) => train::run(&args),
         Command::Admin(args) => block_on(admin::run(args)),
         Command::Copy(args) => block_on(copy::run(args)),
     };

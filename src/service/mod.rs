@@ -9,8 +9,10 @@ mod games;
 mod leagues;
 mod operator;
 mod players;
+mod reviewing;
 mod runs;
 mod snapshots;
+mod solving;
 mod submitting;
 mod writer;
 
@@ -26,8 +28,10 @@ pub use error::{Error, ErrorCode, Result};
 pub use export::Export;
 pub use games::{RawMoves, refuse_unclosed, seed_of};
 pub use players::Profile;
+pub use reviewing::review_page;
 pub use runs::RunList;
 pub use snapshots::Snapshot;
+pub use solving::{Batch, Question, RawBoard};
 pub use submitting::Submitted;
 
 use crate::{daily::Date, store::Store};
@@ -68,6 +72,7 @@ pub struct Shared {
     feeds: feeds::Feeds,
     snapshots: snapshots::Snapshots,
     queue: writer::Queue,
+    review_locks: reviewing::Locks,
 }
 
 impl Deref for App {
@@ -90,6 +95,7 @@ impl App {
             feeds: feeds::Feeds::default(),
             snapshots: snapshots::Snapshots::default(),
             queue: writer::Queue::new(),
+            review_locks: reviewing::Locks::default(),
         }))
     }
 

@@ -7,6 +7,7 @@ mod leagues;
 mod open;
 mod players;
 mod reports;
+mod reviews;
 mod runs;
 mod spans;
 mod sql;

@@ -7,7 +7,9 @@ mod document;
 mod leaderboards;
 mod leagues;
 mod players;
+mod review;
 mod runs;
+mod solve;
 
 use axum::{
     Router,
@@ -30,6 +32,8 @@ fn routes() -> Routes {
         .merge(document::routes())
         .merge(daily::routes())
         .merge(runs::routes())
+        .merge(solve::routes())
+        .merge(review::routes())
         .merge(leaderboards::routes())
         .merge(csv::routes())
         .merge(players::routes())

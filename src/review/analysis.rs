@@ -1,0 +1,164 @@
+//! A game move by move: what each move lost against the solver's choice, and how kind each spawn was.
+//!
+//! Stored reviews keep [`Step`]s, so a change to what they mean must raise [`METHOD`].
+
+use std::{
+    ops::{AddAssign, Range},
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use serde::Serialize;
+
+use super::spread::Spread;
+use crate::{
+    engine::{Action, Board, Deal, Direction, IllegalAction, MoveList, Position, Seed, Size, Spawn},
+    solver::{Budget, Searcher, Solver, SolverError},
+};
+
+/// The version of the definitions and of the solvers behind them.
+pub const METHOD: u32 = 1;
+
+/// One move, judged. Values are on the solver's scale: on 4×4, points still to come.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Step {
+    pub played: Direction,
+    pub best: Direction,
+    /// The value of the position before the move, which is that of the best move.
+    pub value: f32,
+    /// How far the played move's value falls short of that.
+    pub loss: f32,
+    /// What a move picked at random would have lost on average.
+    pub stake: f32,
+    /// How much better the spawn was than the average one, in standard deviations.
+    pub luck: f32,
+}
+
+/// Sums over steps. Those of a game's pages add up to the game's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Totals {
+    pub moves: u32,
+    pub loss: f64,
+    pub stake: f64,
+    pub luck: f64,
+}
+
+impl Totals {
+    pub fn of(steps: &[Step]) -> Self {
+        let sum = |part: fn(&Step) -> f32| steps.iter().fold(0.0, |sum, step| sum + f64::from(part(step)));
+        let (loss, stake, luck) = (sum(|step| step.loss), sum(|step| step.stake), sum(|step| step.luck));
+        Self { moves: steps.len() as u32, loss, stake, luck }
+    }
+
+    /// 100 for the solver's move every time, 0 for moves no better than random ones.
+    pub fn accuracy(&self) -> f64 {
+        if self.stake > 0.0 { 100.0 * (1.0 - self.loss / self.stake).max(0.0) } else { 100.0 }
+    }
+
+    /// In standard deviations of a game of this length.
+    pub fn luck(&self) -> f64 {
+        self.luck / f64::from(self.moves.max(1)).sqrt()
+    }
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.loss += other.loss;
+        self.stake += other.stake;
+        self.luck += other.luck;
+    }
+}
+
+/// The review of some consecutive moves of a game.
+#[derive(Clone, Debug, Serialize)]
+pub struct Review {
+    pub accuracy: f64,
+    pub luck: f64,
+    pub solver: Solver,
+    pub depth: u8,
+    /// The moves before these, and the moves in the game.
+    pub from: usize,
+    pub total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub totals: Option<Totals>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<Step>>,
+}
+
+/// A move as it was played.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    pub board: Board,
+    pub played: Direction,
+    pub spawn: Spawn,
+}
+
+/// Checks a whole list, and returns its number of moves and those of them in `range`. Tools are not moves.
+pub fn turns(
+    seed: &Seed,
+    size: Size,
+    list: &MoveList,
+    range: Range<usize>,
+) -> Result<(usize, Vec<Turn>), IllegalAction> {
+    let mut deal = Deal::new(seed);
+    let mut position = Position::opening(size, &mut deal);
+    let mut turns = Vec::new();
+    for (index, &action) in list.actions().iter().enumerate() {
+        let (board, wanted) = (position.board, range.contains(&(position.move_count as usize)));
+        if let (Action::Move(played), true) = (action, wanted)
+            && let Some(spawn) = position.play(played, &mut deal)
+        {
+            turns.push(Turn { board, played, spawn });
+        } else {
+            let illegal = |cause| IllegalAction { action_number: index + 1, action, cause };
+            position.apply(action, &mut deal).map_err(illegal)?;
+        }
+    }
+    Ok((position.move_count as usize, turns))
+}
+
+/// Judges moves with the strongest solver for a size, at a fixed depth.
+#[derive(Clone)]
+pub struct Reviewer {
+    searcher: Searcher,
+    depth: u8,
+}
+
+impl Reviewer {
+    pub fn new(size: Size, depth: Option<i64>) -> Result<Self, SolverError> {
+        let depth = depth.unwrap_or(if size == Size::Four { 3 } else { 2 });
+        Ok(Self { searcher: Searcher::new(size, None, Some(depth))?, depth: depth as u8 })
+    }
+
+    pub fn report(&self, from: usize, total: usize, steps: Vec<Step>) -> Review {
+        let totals = Totals::of(&steps);
+        Review { from, total, totals: Some(totals), steps: Some(steps), ..self.summary(totals) }
+    }
+
+    /// A whole game's accuracy and luck, and nothing about any one move.
+    pub fn summary(&self, totals: Totals) -> Review {
+        let (accuracy, luck, total) = (totals.accuracy(), totals.luck(), totals.moves as usize);
+        let (solver, depth) = (self.searcher.solver(), self.depth);
+        Review { accuracy, luck, solver, depth, from: 0, total, totals: None, steps: None }
+    }
+
+    /// A step for each turn, or `None` if the work was cancelled.
+    pub fn steps(&mut self, turns: &[Turn], cancelled: &AtomicBool) -> Option<Vec<Step>> {
+        turns.iter().map(|turn| (!cancelled.load(Ordering::Relaxed)).then(|| self.step(turn))).collect()
+    }
+
+    pub fn step(&mut self, &Turn { board, played, spawn }: &Turn) -> Step {
+        let advice = self.searcher.solve(&board, &mut Budget::unlimited());
+        let best = advice.best.expect("a move was played");
+        let value_of = |direction| advice.options.iter().find(|c| c.direction == direction).expect("it is legal").value;
+        let value = value_of(best);
+        let stake = advice.options.iter().map(|choice| value - choice.value).sum::<f32>() / advice.options.len() as f32;
+
+        // The search has just been through these boards, so most of their values are remembered.
+        let spawns = self.searcher.spawns(&board, played, (self.depth - 1).max(1));
+        let spread = Spread::of(spawns.iter().map(|&(_, odds, value)| (odds, value)));
+        let (.., dealt) = spawns.iter().find(|(possible, ..)| *possible == spawn).expect("it was possible");
+        let luck = if spread.deviation > 0.0 { (f64::from(*dealt) - spread.mean) / spread.deviation } else { 0.0 };
+        Step { played, best, value, loss: value - value_of(played), stake, luck: luck as f32 }
+    }
+}

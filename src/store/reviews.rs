@@ -1,0 +1,59 @@
+//! Reviews of stored runs, a chunk of moves at a time.
+//!
+//! A step is stored as 17 bytes: the played move plus four times the best, then its value, loss, stake and luck as
+//! little-endian `f32`. That layout belongs to the review's `METHOD`, and rows of another method are never read.
+
+use std::collections::BTreeMap;
+
+use super::{Error, Result, Run, Store, sql::sql};
+use crate::{
+    engine::Direction,
+    review::analysis::{METHOD, Step, Totals},
+};
+
+const STEP_BYTES: usize = 17;
+
+impl Store {
+    pub async fn review_chunk(&self, run: &Run, chunk: u32) -> Result<Option<Vec<Step>>> {
+        let query = sql("SELECT steps FROM reviews WHERE run = $1 AND chunk = $2 AND method = $3");
+        let row = query.bind(run.serial).bind(chunk).bind(METHOD).optional(&mut self.read().await?).await?;
+        let steps = |(bytes,): (Vec<u8>,)| match bytes.as_chunks() {
+            (steps, []) => Ok(steps.iter().map(decode).collect()),
+            _ => Err(Error::Damaged("a review")),
+        };
+        row.map(steps).transpose()
+    }
+
+    /// The totals of the chunks that are stored.
+    pub async fn review_totals(&self, run: &Run) -> Result<BTreeMap<u32, Totals>> {
+        let query = sql("SELECT chunk, CAST(LENGTH(steps) AS BIGINT), loss, stake, luck FROM reviews
+                         WHERE run = $1 AND method = $2");
+        let rows = query.bind(run.serial).bind(METHOD).all(&mut self.read().await?).await?;
+        let totals = |(chunk, bytes, loss, stake, luck): (i64, i64, f64, f64, f64)| {
+            (chunk as u32, Totals { moves: (bytes as usize / STEP_BYTES) as u32, loss, stake, luck })
+        };
+        Ok(rows.into_iter().map(totals).collect())
+    }
+
+    pub async fn keep_review_chunk(&self, run: &Run, chunk: u32, steps: &[Step]) -> Result<()> {
+        let (totals, bytes) = (Totals::of(steps), steps.iter().flat_map(encode).collect::<Vec<_>>());
+        let upsert = sql("INSERT INTO reviews (run, chunk, method, loss, stake, luck, steps)
+                          VALUES ($1, $2, $3, $4, $5, $6, $7)
+                          ON CONFLICT (run, chunk) DO UPDATE SET method = $3, loss = $4, stake = $5, luck = $6, steps = $7");
+        let upsert = upsert.bind(run.serial).bind(chunk).bind(METHOD);
+        let mut tx = self.write().await?;
+        upsert.bind(totals.loss).bind(totals.stake).bind(totals.luck).bind(bytes).run(&mut tx).await?;
+        tx.commit().await
+    }
+}
+
+fn encode(step: &Step) -> impl Iterator<Item = u8> {
+    let numbers = [step.value, step.loss, step.stake, step.luck].into_iter().flat_map(f32::to_le_bytes);
+    std::iter::once(step.played as u8 + 4 * step.best as u8).chain(numbers)
+}
+
+fn decode([moves, numbers @ ..]: &[u8; STEP_BYTES]) -> Step {
+    let [played, best] = [moves % 4, moves / 4 % 4].map(|index| Direction::ALL[usize::from(index)]);
+    let [value, loss, stake, luck] = std::array::from_fn(|i| f32::from_le_bytes(numbers.as_chunks().0[i]));
+    Step { played, best, value, loss, stake, luck }
+}

@@ -1,0 +1,126 @@
+//! Reviews, of any game and of stored runs.
+
+use axum::extract::State;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use super::Routes;
+use crate::{
+    engine::Size,
+    review::analysis::Review,
+    service::{self, App, RawMoves, Result},
+    web::{
+        auth::{Caller, viewer},
+        extract::{Json, Path, Query},
+        limits::{Allowance, Meter},
+    },
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(review)).routes(routes!(review_run))
+}
+
+/// Give `seed` or `date`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"date": "2026-01-01", "moves": "DLDLRLL"})))]
+struct ReviewRequest {
+    seed: Option<String>,
+    #[schema(format = Date)]
+    date: Option<String>,
+    #[schema(minimum = 4, maximum = 6, default = 4)]
+    size: Option<u64>,
+    moves: RawMoves,
+    /// The moves to pass over. Tools are not moves.
+    from: Option<u32>,
+    #[schema(minimum = 1, maximum = 2000, default = 2000)]
+    limit: Option<u32>,
+}
+
+/// Review a page of any game's moves
+///
+/// Nothing is stored. The tiles of a date that has not closed are refused.
+#[utoipa::path(post, path = "/review", tag = "games", request_body = ReviewRequest,
+    responses((status = 200, description = "The review", body = shapes::Review)))]
+async fn review(State(app): State<App>, meter: Meter, Json(request): Json<ReviewRequest>) -> Result<Json<Review>> {
+    let seed = service::seed_of(request.seed.as_deref(), request.date.as_deref())?;
+    let size = Size::try_from(request.size.unwrap_or(4))?;
+    let page = service::review_page(request.from, request.limit)?;
+    app.review(seed, size, request.moves, page, |cost| meter.charge(Allowance::Work, cost)).await.map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Page {
+    /// The moves to pass over.
+    from: Option<u32>,
+    #[param(minimum = 1, maximum = 2000, default = 2000)]
+    limit: Option<u32>,
+}
+
+/// Review a page of a run's moves
+///
+/// Until the date closes, only the owner is answered: about the whole run, whatever the page, and without `steps`.
+#[utoipa::path(get, path = "/runs/{id}/review", tag = "runs", params(("id" = Uuid, Path), Page),
+    security((), ("token" = [])), responses((status = 200, description = "The review", body = shapes::Review)))]
+async fn review_run(
+    State(app): State<App>,
+    caller: Option<Caller>,
+    meter: Meter,
+    Path(id): Path<Uuid>,
+    Query(page): Query<Page>,
+) -> Result<Json<Review>> {
+    let page = service::review_page(page.from, page.limit)?;
+    app.review_run(id, viewer(&caller), page, |cost| meter.charge(Allowance::Work, cost)).await.map(Json)
+}
+
+#[expect(dead_code, reason = "these describe the review's types, which know nothing of OpenAPI")]
+mod shapes {
+    use utoipa::ToSchema;
+
+    use crate::web::api::solve::shapes::{Move, Solver};
+
+    #[derive(ToSchema)]
+    pub struct Review {
+        /// Of this page's moves: 100 × (1 − loss / stake) of `totals`, and at least 0.
+        accuracy: f64,
+        /// Of this page's spawns, in standard deviations: luck / √moves of `totals`.
+        luck: f64,
+        solver: Solver,
+        depth: u8,
+        /// The moves before this page.
+        from: u32,
+        /// The moves in the game.
+        total: u32,
+        #[schema(nullable = false)]
+        totals: Option<Totals>,
+        #[schema(nullable = false)]
+        steps: Option<Vec<Step>>,
+    }
+
+    /// Sums over this page's steps. Add up the pages' to get the game's.
+    #[derive(ToSchema)]
+    pub struct Totals {
+        moves: u32,
+        loss: f64,
+        stake: f64,
+        luck: f64,
+    }
+
+    #[derive(ToSchema)]
+    pub struct Step {
+        played: Move,
+        best: Move,
+        /// Of the position before the move. On 4×4 it is the points still to come.
+        value: f32,
+        /// How far the played move's value falls short of that.
+        loss: f32,
+        /// What a random move would have lost on average.
+        stake: f32,
+        /// How much better the spawn was than the average one, in standard deviations.
+        luck: f32,
+    }
+}

@@ -1,0 +1,157 @@
+//! Asking the solvers.
+
+use std::borrow::Cow;
+
+use axum::extract::State;
+use serde::Deserialize;
+use utoipa::{
+    PartialSchema, ToSchema,
+    openapi::{ArrayBuilder, OneOfBuilder, RefOr, Schema},
+};
+use utoipa_axum::routes;
+
+use super::Routes;
+use crate::{
+    service::{App, Batch, Question, RawBoard, Result},
+    solver::Advice,
+    web::{
+        extract::Json,
+        limits::{Allowance, Meter},
+    },
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(solve)).routes(routes!(autoplay))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"board": [[128, 32, 4, 2], [16, 8, 0, 0], [2, 0, 0, 0], [0, 0, 2, 0]]})))]
+struct SolveRequest {
+    board: RawBoard,
+    /// The strongest for the size if left out. `network` plays only 4×4.
+    #[schema(value_type = Option<shapes::Solver>)]
+    solver: Option<String>,
+    /// The player's own moves to look ahead. If left out, 4 for `snake`, and for the others as the position needs.
+    #[schema(minimum = 1, maximum = 8)]
+    depth: Option<i64>,
+}
+
+/// The best move on a board
+///
+/// The search has a budget, so the `depth` it reached may be less than was asked.
+#[utoipa::path(post, path = "/solve", tag = "games", request_body = SolveRequest,
+    responses((status = 200, description = "The solver's answer", body = shapes::Advice)))]
+async fn solve(State(app): State<App>, meter: Meter, Json(request): Json<SolveRequest>) -> Result<Json<Advice>> {
+    let question = Question::new(&request.board, request.solver.as_deref(), request.depth)?;
+    let milliseconds = match request.depth {
+        Some(..=2) => 1,
+        None | Some(3) => 5,
+        Some(_) => 100,
+    };
+    meter.charge(Allowance::Work, milliseconds)?;
+    app.solve(question).await.map(Json)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"board": "2 . . . / . . . . / . . 2 . / . . . .", "solver": "snake", "moves": 10})))]
+struct AutoplayRequest {
+    board: RawBoard,
+    #[schema(value_type = Option<shapes::Solver>)]
+    solver: Option<String>,
+    #[schema(minimum = 1, maximum = 8)]
+    depth: Option<i64>,
+    /// The most moves to make.
+    #[schema(minimum = 1, maximum = 2000, default = 100)]
+    moves: Option<u32>,
+}
+
+/// Let a solver play on from a board
+///
+/// The spawns are random and belong to no seed. The batch has a budget, so it may hold fewer moves than were asked; it
+/// is empty only when the game is over.
+#[utoipa::path(post, path = "/autoplay", tag = "games", request_body = AutoplayRequest,
+    responses((status = 200, description = "The moves made", body = shapes::Batch)))]
+async fn autoplay(State(app): State<App>, meter: Meter, Json(request): Json<AutoplayRequest>) -> Result<Json<Batch>> {
+    let question = Question::new(&request.board, request.solver.as_deref(), request.depth)?;
+    meter.charge(Allowance::Work, 100)?;
+    app.autoplay(question, request.moves).await.map(Json)
+}
+
+impl PartialSchema for RawBoard {
+    fn schema() -> RefOr<Schema> {
+        let rows = ArrayBuilder::new().items(ArrayBuilder::new().items(u64::schema()));
+        let forms = OneOfBuilder::new().item(rows).item(String::schema());
+        Schema::from(forms.description(Some("Rows of tile values with 0 for an empty cell, or the rows as text.")))
+            .into()
+    }
+}
+
+impl ToSchema for RawBoard {
+    fn name() -> Cow<'static, str> {
+        "Board".into()
+    }
+}
+
+#[expect(dead_code, reason = "these describe the solvers' types, which know nothing of OpenAPI")]
+pub(super) mod shapes {
+    use utoipa::ToSchema;
+
+    #[derive(ToSchema)]
+    #[schema(rename_all = "lowercase")]
+    pub enum Solver {
+        Snake,
+        Expectimax,
+        Network,
+    }
+
+    #[derive(ToSchema)]
+    pub enum Move {
+        U,
+        D,
+        L,
+        R,
+    }
+
+    #[derive(ToSchema)]
+    pub struct Choice {
+        r#move: Move,
+        /// Higher is better. For `network` it is the points still to come; the others have scales of their own.
+        value: f32,
+    }
+
+    #[derive(ToSchema)]
+    pub struct Advice {
+        /// Null when the game is over.
+        #[schema(required)]
+        best: Option<Move>,
+        /// One for each legal move.
+        options: Vec<Choice>,
+        solver: Solver,
+        /// The depth reached.
+        depth: u8,
+    }
+
+    #[derive(ToSchema)]
+    pub struct Batch {
+        solver: Solver,
+        steps: Vec<Played>,
+    }
+
+    #[derive(ToSchema)]
+    pub struct Played {
+        /// The move made.
+        best: Move,
+        options: Vec<Choice>,
+        depth: u8,
+        spawn: NewTile,
+    }
+
+    #[derive(ToSchema)]
+    pub struct NewTile {
+        /// From 0, row by row.
+        cell: u8,
+        value: u64,
+    }
+}
