@@ -1,5 +1,6 @@
 //! The operator's tasks. Running servers learn of them by polling the database's version.
 
+use serde::Serialize;
 use uuid::Uuid;
 
 use super::{App, ErrorCode, Profile, Result};
@@ -7,6 +8,16 @@ use crate::{
     ranking::{Division, Reason},
     store::{Player, Report, Run},
 };
+
+/// A report, beside what helps to judge it.
+#[derive(Serialize)]
+pub struct ReportedRun {
+    #[serde(flatten)]
+    report: Report,
+    accuracy: f64,
+    foresight: Option<f64>,
+    run: Run,
+}
 
 impl App {
     /// By id or by name, banned or not.
@@ -48,7 +59,14 @@ impl App {
         self.any_run(id).await
     }
 
-    pub async fn latest_reports(&self, limit: u32) -> Result<Vec<Report>> {
-        Ok(self.store.reports(limit).await?)
+    /// Newest first. A run that nobody has reviewed yet is reviewed now, and the review is kept.
+    pub async fn latest_reports(&self, limit: u32) -> Result<Vec<ReportedRun>> {
+        let mut reported = Vec::new();
+        for report in self.store.reports(limit).await? {
+            let run = self.any_run(report.run_id).await?;
+            let (accuracy, foresight) = (self.run_accuracy(&run).await?, run.screening.map(|(_, evidence)| evidence));
+            reported.push(ReportedRun { report, accuracy, foresight, run });
+        }
+        Ok(reported)
     }
 }

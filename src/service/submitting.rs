@@ -7,7 +7,7 @@ use crate::{
     daily::{Date, MOST_MOVES, MOST_RUNS, Status},
     engine::{self, Direction, Size},
     ranking::Reason,
-    review::copies,
+    review::{copies, foresight},
     store::{Player, Recorded, Run, Submission},
 };
 
@@ -136,9 +136,10 @@ fn judge(player: Player, date: Date, moves: &RawMoves, claimed: Option<u64>) -> 
     let (seed, moves) = (date.seed(), directions(moves)?);
     let outcome = engine::replay(&seed, Size::Four, &moves.iter().copied().map(engine::Action::Move).collect())?;
     check_claim(claimed, outcome.score)?;
+    let evidence = (!player.bot).then(|| foresight::screen(&seed, Size::Four, &moves));
     Ok(Submission {
-        reasons: Vec::new(),
-        screening: None,
+        reasons: Vec::from_iter((evidence >= Some(foresight::THRESHOLD)).then_some(Reason::Foresight)),
+        screening: evidence.map(|evidence| (foresight::METHOD, evidence)),
         fingerprints: copies::fingerprints(&seed, &moves),
         compared_up_to: 0,
         player,

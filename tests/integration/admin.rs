@@ -65,6 +65,7 @@ async fn reports_are_listed_for_the_operator() {
         json!([report["run_id"], report["reporter"]["name"], report["reason"]]),
         json!([run["id"], "Bob", "too quick"])
     );
+    assert_eq!(report["accuracy"], ada.get(&path.replace("reports", "review")).await.expect(200)["accuracy"]);
 }
 
 #[tokio::test]

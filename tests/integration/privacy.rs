@@ -34,6 +34,7 @@ const TABLES: &[(&str, Class, &str)] = &[
     ("members", Exported("/leagues/0/joined_at"), "league player seniority joined_at"),
     ("streaks", Exported("/streaks/0/last_day"), "player first_day last_day"),
     ("fingerprints", Derived, "run fingerprint"),
+    ("reviews", Derived, "run chunk method loss stake luck steps"),
     ("standings", Derived, "player board place first_place"),
     ("spans", Derived, "board start size"),
 ];
@@ -44,6 +45,7 @@ async fn busy_player(site: &Site) -> Player {
     let run = ada.submit(TODAY, &games::of_length(TODAY, "", 1, 260)).await.expect(201);
     let run = format!("/runs/{}", run["id"].as_str().unwrap());
     ada.post(&format!("{run}/reports"), json!({"reason": "too good"})).await.expect(204);
+    ada.get(&format!("{run}/review")).await.expect(200);
     ada.post("/leagues", json!({"name": "Office"})).await.expect(201);
     ada
 }
