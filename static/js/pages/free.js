@@ -40,8 +40,7 @@ function render() {
  * @param {string} text
  */
 function say(text) {
-  const prompt = byId('prompt');
-  if (prompt.textContent !== text) prompt.textContent = text;
+  byId('prompt').textContent = text;
 }
 
 function stopPicking() {

@@ -4,22 +4,11 @@
 
 import { sizeOf } from '../core/board.js';
 import { tileLabel } from '../core/format.js';
-import { settings } from '../io/settings.js';
-import { h } from './dom.js';
+import { h, setText } from './dom.js';
+import { EFFECTS, animate, slideFrom, slideTime } from './motion.js';
 
 /** @import { Cells, Direction } from '../core/board.js' */
 /** @import { Step } from '../core/game.js' */
-
-/** @type {Record<string, number | undefined>} Milliseconds that a slide takes. */
-const SLIDE_TIMES = { off: 0, fast: 60, normal: 100, slow: 200 };
-/** From one cell to the next, in percent of a tile: the tile and the gap that board.css leaves. */
-const PITCH = 110;
-const EASE_OUT = 'cubic-bezier(.2,.7,.3,1)';
-const VECTORS = { U: [0, -1], D: [0, 1], L: [-1, 0], R: [1, 0] };
-const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
-
-/** How long a slide takes here and now. 0 means that nothing should move. */
-export const slideTime = () => (reducedMotion.matches ? 0 : (SLIDE_TIMES[settings.speed] ?? 100));
 
 /**
  * @param {HTMLElement} tile
@@ -27,9 +16,9 @@ export const slideTime = () => (reducedMotion.matches ? 0 : (SLIDE_TIMES[setting
  */
 function paint(tile, value) {
   const label = value ? tileLabel(value) : 'empty';
-  tile.dataset.value = String(value);
-  tile.dataset.digits = String(label.length);
-  tile.textContent = label;
+  tile.setAttribute('data-value', String(value));
+  tile.setAttribute('data-digits', String(label.length));
+  setText(tile, label);
   return tile;
 }
 
@@ -74,12 +63,13 @@ export class BoardView {
     cells.forEach((value, cell) => {
       if (value === this.cells[cell]) return;
       paint(this.#tiles[cell], value);
-      this.slots[cell].ariaLabel = value < 1e6 ? null : String(value);
+      // The face of a huge tile is cut short, and its name is not.
+      if (value >= 1e6 || this.cells[cell] >= 1e6) this.slots[cell].ariaLabel = value < 1e6 ? null : String(value);
     });
     this.cells = cells;
     this.element.dataset.cells = cells.join(',');
     if (score !== undefined) this.element.dataset.score = String(score);
-    if (step && slideTime()) this.#animateStep(step, slideTime());
+    if (step && slideTime()) this.#animateStep(step);
   }
 
   /**
@@ -90,7 +80,7 @@ export class BoardView {
   rewind(position, step) {
     this.show(position);
     if (!slideTime()) return;
-    for (const { from, to } of step.motions) if (from !== to) this.#slide(this.#tiles[from], to, from, slideTime());
+    for (const { from, to } of step.motions) if (from !== to) this.#slide(this.#tiles[from], to, from);
   }
 
   /**
@@ -99,7 +89,7 @@ export class BoardView {
    */
   deal(position) {
     this.show(position);
-    if (slideTime()) position.cells.forEach((value, cell) => value && this.#appear(cell, 0, 2 * slideTime()));
+    if (slideTime()) position.cells.forEach((value, cell) => value && this.#animate(this.#tiles[cell], 'appear'));
   }
 
   /**
@@ -107,10 +97,7 @@ export class BoardView {
    * @param {Direction} direction
    */
   nudge(direction) {
-    if (!slideTime()) return;
-    const [x, y] = VECTORS[direction];
-    const transform = ['none', `translate(${x}%, ${y}%)`, 'none'];
-    this.#animations.push(this.element.animate({ transform }, { duration: 1.6 * slideTime(), easing: 'ease-out' }));
+    if (slideTime()) this.#animate(this.element, direction);
   }
 
   /**
@@ -134,85 +121,58 @@ export class BoardView {
 
   #settle() {
     for (const animation of this.#animations.splice(0)) animation.cancel();
-    for (const ghost of this.#ghosts.splice(0)) ghost.remove();
+    this.#dropGhosts();
     this.point(null);
   }
 
-  /**
-   * @param {Step} step
-   * @param {number} time
-   */
-  #animateStep({ before, motions, merged, spawned }, time) {
+  #dropGhosts() {
+    for (const ghost of this.#ghosts.splice(0)) ghost.remove();
+  }
+
+  /** @param {Step} step */
+  #animateStep({ before, motions, merged, spawned }) {
     for (const { from, to } of motions) {
-      if (merged.includes(to)) this.#slide(this.#ghost(to, before[from], time), from, to, time);
-      else if (from !== to) this.#slide(this.#tiles[to], from, to, time);
+      if (merged.includes(to)) this.#slide(this.#ghost(to, before[from]), from, to);
+      else if (from !== to) this.#slide(this.#tiles[to], from, to);
     }
-    for (const cell of merged) {
-      const pop = [
-        { opacity: 0, transform: 'scale(.9)' },
-        { opacity: 1, transform: 'scale(1)', offset: 0.12 },
-        { opacity: 1, transform: 'scale(1.13)', offset: 0.45 },
-        { opacity: 1, transform: 'scale(1)' },
-      ];
-      this.#animate(this.#tiles[cell], pop, { delay: 0.7 * time, duration: 1.3 * time, fill: 'backwards' });
-    }
-    if (spawned >= 0) this.#appear(spawned, 0.6 * time, 1.2 * time);
+    for (const cell of merged) this.#animate(this.#tiles[cell], 'pop');
+    if (spawned >= 0) this.#animate(this.#tiles[spawned], 'appear');
     else {
-      before.forEach((value, cell) => {
-        if (!value || motions.some(({ from }) => from === cell)) return;
-        const ghost = this.#ghost(cell, value, 2 * time);
-        this.#animate(ghost, [{ transform: 'scale(1)' }, { transform: 'scale(0)' }], { duration: 2 * time });
-      });
+      const cleared = (/** @type {number} */ cell) => before[cell] && !motions.some(({ from }) => from === cell);
+      before.forEach((value, cell) => cleared(cell) && this.#animate(this.#ghost(cell, value), 'vanish'));
     }
+    // Nothing outlasts the last animation to start.
+    this.#animations.at(-1)?.addEventListener('finish', () => this.#dropGhosts());
   }
 
   /**
-   * A tile that is no longer on the board, visible for `time` more.
+   * A tile that is no longer on the board. It can be seen only while it is animated.
    * @param {number} cell
    * @param {number} value
-   * @param {number} time
    */
-  #ghost(cell, value, time) {
+  #ghost(cell, value) {
     const ghost = paint(h('span', { class: 'tile ghost', 'aria-hidden': 'true' }), value);
-    this.slots[cell].append(ghost);
     this.#ghosts.push(ghost);
-    this.#animate(ghost, [{ opacity: 1 }, { opacity: 1 }], { duration: time }).onfinish = () => ghost.remove();
-    return ghost;
+    return this.slots[cell].appendChild(ghost);
   }
 
   /**
    * @param {HTMLElement} tile An element in the cell `to`.
    * @param {number} from
    * @param {number} to
-   * @param {number} duration
    */
-  #slide(tile, from, to, duration) {
-    if (from === to) return;
+  #slide(tile, from, to) {
     const size = sizeOf(this.cells);
     const x = (from % size) - (to % size);
     const y = Math.floor(from / size) - Math.floor(to / size);
-    const start = `translate(${x * PITCH}%, ${y * PITCH}%)`;
-    this.#animate(tile, [{ transform: start }, { transform: 'none' }], { duration, easing: EASE_OUT });
-  }
-
-  /**
-   * @param {number} cell
-   * @param {number} delay
-   * @param {number} duration
-   */
-  #appear(cell, delay, duration) {
-    const frames = [{ opacity: 0, transform: 'scale(.3)' }, { opacity: 1, transform: 'scale(1)' }];
-    this.#animate(this.#tiles[cell], frames, { delay, duration, easing: EASE_OUT, fill: 'backwards' });
+    this.#animations.push(animate(tile, slideFrom(x, y)));
   }
 
   /**
    * @param {HTMLElement} element
-   * @param {Keyframe[]} frames
-   * @param {KeyframeAnimationOptions} timing
+   * @param {keyof typeof EFFECTS} name
    */
-  #animate(element, frames, timing) {
-    const animation = element.animate(frames, timing);
-    this.#animations.push(animation);
-    return animation;
+  #animate(element, name) {
+    this.#animations.push(animate(element, EFFECTS[name]));
   }
 }

@@ -61,12 +61,14 @@ export function byId(id, type) {
 }
 
 /**
- * Leaves an element alone if it already says this, which spares a layout.
+ * Changes an element's text in place, and only if it differs, which is far less work for the browser.
  * @param {Element} element
  * @param {string} text
  */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  const node = element.firstChild;
+  if (!(node instanceof Text) || node.nextSibling) element.textContent = text;
+  else if (node.data !== text) node.data = text;
 }
 
 /**

@@ -7,10 +7,11 @@ import { describeRow, describeStep } from '../core/speech.js';
 import { Slot, readBests, recordBest, setAside } from '../io/saves.js';
 import { settings } from '../io/settings.js';
 import { onOtherTabWrite, onWriteFailure, remove } from '../io/storage.js';
-import { BoardView, slideTime } from './board.js';
+import { BoardView } from './board.js';
 import { Clock } from './clock.js';
 import { byId, setText } from './dom.js';
 import { onSwipes } from './input.js';
+import { EFFECTS, animate, slideTime } from './motion.js';
 import { announce, needed, toast } from './notices.js';
 
 /** @import { Step } from '../core/game.js' */
@@ -34,6 +35,8 @@ export class Session {
   #clock = new Clock(byId('time'));
   #page;
   #resultTimer = 0;
+  /** @type {Animation | undefined} */
+  #gain;
   /** Takes the 2048 notice away, when it has been up for long enough or `now` is set. */
   #endCelebration = (/** @type {boolean} */ now) => void now;
 
@@ -169,8 +172,8 @@ export class Session {
     showFigure('score', game.score);
     showFigure('moves', game.moveCount);
     showFigure('best', Math.max(plain.score, tools.score));
-    byId('best-mark').hidden = tools.score <= plain.score;
-    byId('ending').hidden = !game.over;
+    byId('best-mark').toggleAttribute('hidden', tools.score <= plain.score);
+    byId('ending').toggleAttribute('hidden', !game.over);
     this.#page.render();
   }
 
@@ -206,10 +209,9 @@ export class Session {
     if (settings.sound) import('../io/sound.js').then((sound) => sound.moveSound(made), ignore);
     if (settings.vibration && made) navigator.vibrate?.(made >= 128 ? 25 : 8);
     if (!step.gained || !slideTime()) return;
-    const gain = byId('gain');
-    gain.textContent = `+${step.gained}`;
-    for (const earlier of gain.getAnimations()) earlier.cancel();
-    gain.animate({ opacity: [1, 1, 0], transform: ['none', 'translateY(-.4em)'] }, 4 * slideTime());
+    setText(byId('gain'), `+${step.gained}`);
+    this.#gain?.cancel();
+    this.#gain = animate(byId('gain'), EFFECTS.float);
   }
 
   #celebrate() {
