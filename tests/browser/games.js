@@ -63,3 +63,19 @@ export async function resultFigures(page) {
   const pairs = (terms) => terms.map((term) => [term.textContent, term.nextElementSibling.textContent]);
   return Object.fromEntries(await page.locator('#result dt').evaluateAll(pairs));
 }
+
+/** The server runs on the real clock. This date and the next are both open there, with hours to spare. */
+export const DAY = new Date(Date.now() - 12 * 3_600_000).toISOString().slice(0, 10);
+export const NOON = `${DAY}T12:00Z`;
+
+/** A new visitor whose device says `time` until it is told otherwise. Timers still run. */
+export async function visitAt(site, t, time, options) {
+  const page = await site.visitor(t, options);
+  await page.clock.setFixedTime(time);
+  return page;
+}
+
+export async function pickName(page, name) {
+  await page.getByLabel('Your name').fill(name);
+  await page.keyboard.press('Enter');
+}

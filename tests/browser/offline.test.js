@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { test } from 'node:test';
+
+import { dailySeed } from '../../static/js/core/calendar.js';
+import { simpleGame } from '../js/support.js';
+import { DAY, NOON, boardOf, button, pickName, shows, visitAt } from './games.js';
+import { pressQuickly, readBoard, useSite } from './harness.js';
+
+const site = useSite();
+
+/**
+ * Stands between browser and server. It can cut the line, which a service worker cannot get round, and it can pass
+ * the server off as another release by renaming the asset folder. Earlier releases' files are then gone.
+ */
+async function network(t) {
+  const [, real] = /\/static\/(\w+)\//.exec(await (await fetch(site.url)).text());
+  const line = { up: true, release: real };
+  const proxy = createServer((incoming, outgoing) => {
+    const { method, headers, url } = incoming;
+    const { up, release } = line;
+    if (!up || (url.startsWith('/static/') && !url.includes(release))) return incoming.socket.destroy();
+    const options = { method, headers: { ...headers, 'accept-encoding': 'identity' } };
+    const relay = async (answer) => {
+      const body = (await buffer(answer)).toString('latin1').replaceAll(real, release);
+      outgoing.writeHead(answer.statusCode, answer.headers).end(body, 'latin1');
+    };
+    incoming.pipe(request(site.url + url.replace(release, real), options, relay).on('error', () => outgoing.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => proxy.close().closeAllConnections());
+  const page = await visitAt(site, t, NOON, {
+    baseURL: `http://127.0.0.1:${proxy.address().port}`,
+    serviceWorkers: 'allow',
+  });
+  return { line, page };
+}
+
+const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
+
+test('after one visit everything plays offline, and a run finished there is sent later, once', async (t) => {
+  const { line, page } = await network(t);
+  const whole = simpleGame(dailySeed(DAY));
+  await page.goto('/daily');
+  await pressQuickly(page, whole.moves.slice(0, 10));
+  await button(page, 'Submit').click();
+  await pickName(page, 'Tunnel');
+  await page.getByText('Tunnel (you)').waitFor();
+  await installed(page);
+  const session = await page.context().newCDPSession(page);
+  const { installabilityErrors } = await session.send('Page.getInstallabilityErrors');
+  assert.deepEqual(installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito'), []);
+
+  line.up = false;
+  await page.goto('/?size=5&seed=a');
+  await shows(page, simpleGame('a', 5, 0));
+  await page.goto('/leaderboard');
+  await page.getByText('This page needs a connection').waitFor();
+  await page.goto(`/daily/${DAY}`);
+  await pressQuickly(page, whole.moves.slice(10));
+  await page.getByText('Not sent yet: the server is out of reach').waitFor();
+  await page.reload();
+  await page.getByText('Not sent yet.').waitFor();
+  await page.close();
+
+  line.up = true;
+  const later = await page.context().newPage();
+  await later.goto('/how-to-play');
+  await later.getByText('has been sent').waitFor();
+  const { entries } = await site.api('GET', `/daily/${DAY}/leaderboard`);
+  assert.deepEqual(entries.map(({ score, attempt }) => [score, attempt]), [[whole.score, 1]]);
+});
+
+test('an update reaches the next load, and strands neither an open tab nor its save', async (t) => {
+  const { line, page: old } = await network(t);
+  const game = simpleGame('a', 4, 30);
+  await old.goto('/?seed=a');
+  await shows(old, simpleGame('a', 4, 0));
+  await pressQuickly(old, game.moves);
+  await installed(old);
+  await old.evaluate(() => navigator.serviceWorker.addEventListener('controllerchange', () => (window.updated = true)));
+
+  line.release = 'next'.repeat(3);
+  const fresh = await old.context().newPage();
+  await fresh.goto('/');
+  await fresh.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await old.waitForFunction(() => window.updated);
+  await button(old, 'Past games').click();
+  await old.getByText('30 moves').waitFor();
+
+  for (line.up of [true, false]) {
+    await fresh.reload();
+    assert.deepEqual(await readBoard(fresh), boardOf(game));
+    assert.match(await fresh.locator('script[type=module]').first().getAttribute('src'), /nextnextnext/);
+  }
+});
