@@ -71,12 +71,12 @@ impl Date {
 
     /// When the date begins in the earliest time zone, UTC+14.
     pub fn opens_at(self) -> DateTime<Utc> {
-        self.midnight() - TimeDelta::hours(14)
+        self.hour(-14)
     }
 
     /// Twelve hours after the date ends in the latest time zone, UTC−12.
     pub fn closes_at(self) -> DateTime<Utc> {
-        self.midnight() + TimeDelta::hours(48)
+        self.hour(48)
     }
 
     pub fn status(self, now: DateTime<Utc>) -> Status {
@@ -97,8 +97,10 @@ impl Date {
         Period::Month { year: self.0.year(), month: self.0.month() }
     }
 
-    fn midnight(self) -> DateTime<Utc> {
-        self.0.and_time(NaiveTime::MIN).and_utc()
+    /// Counted from the date's UTC midnight, and kept to the years 0000 to 9999 that RFC 3339 can write.
+    fn hour(self, hours: i64) -> DateTime<Utc> {
+        let seconds = self.0.and_time(NaiveTime::MIN).and_utc().timestamp() + hours * 3600;
+        DateTime::UNIX_EPOCH + TimeDelta::seconds(seconds.clamp(-62_167_219_200, 253_402_300_799))
     }
 }
 
@@ -200,6 +202,12 @@ mod tests {
         ] {
             assert_eq!(date.status(now.parse().unwrap()), status, "{now}");
         }
+    }
+
+    #[test]
+    fn the_first_and_last_dates_have_four_digit_times() {
+        assert_eq!("0000-01-01".parse::<Date>().unwrap().opens_at().to_rfc3339(), "0000-01-01T00:00:00+00:00");
+        assert_eq!("9999-12-31".parse::<Date>().unwrap().closes_at().to_rfc3339(), "9999-12-31T23:59:59+00:00");
     }
 
     #[test]

@@ -132,7 +132,7 @@ async fn get_rank(
 /// Server-sent `leaderboard` events with `version` and the division's `total`: one on connecting, then at most one a
 /// second. `version` grows when any of the day's boards changes.
 #[utoipa::path(get, path = "/daily/{date}/events", tag = "leaderboards", params(DateInPath, DivisionQuery),
-    responses((status = 200, description = "An endless stream", content_type = "text/event-stream", body = String)))]
+    responses((status = 200, description = "An endless stream", content_type = "text/event-stream", body = Object)))]
 async fn watch_day(
     State(app): State<App>,
     meter: Meter,
