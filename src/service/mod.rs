@@ -6,6 +6,7 @@ mod error;
 mod export;
 mod feeds;
 mod games;
+mod history;
 mod leagues;
 mod operator;
 mod players;

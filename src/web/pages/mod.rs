@@ -1,8 +1,13 @@
 //! The HTML pages, one module for each group of addresses.
 
 mod board;
+mod chart;
+mod dates;
 mod guide;
+mod leaderboard;
 mod play;
+mod standings;
+mod text;
 
 use askama::Template;
 use axum::{
@@ -11,8 +16,10 @@ use axum::{
     response::{Html, IntoResponse, Response},
 };
 
-pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    Router::new().merge(play::router()).merge(guide::router())
+use crate::service::App;
+
+pub fn router() -> Router<App> {
+    Router::new().merge(play::router()).merge(guide::router()).merge(leaderboard::router())
 }
 
 /// A page names the asset folder of this release, so browsers must ask again before they reuse one.
@@ -24,6 +31,11 @@ fn render(page: &impl Template) -> Response {
             (StatusCode::INTERNAL_SERVER_ERROR, "The page could not be rendered.").into_response()
         }
     }
+}
+
+/// For a page that depends on who is signed in, which no shared cache may keep.
+fn render_for_viewer(page: &impl Template) -> Response {
+    ([(header::CACHE_CONTROL, "private, no-cache")], render(page)).into_response()
 }
 
 #[derive(Template)]

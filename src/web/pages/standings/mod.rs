@@ -1,0 +1,181 @@
+//! One page of a leaderboard with its tabs and the viewer's own row, as public boards and leagues both show it.
+
+mod address;
+
+use std::{borrow::Borrow, sync::Arc, time::Duration};
+
+use askama::Template;
+
+pub use address::{Address, Choice, Span, division_name};
+
+use super::text;
+use crate::{
+    daily::Status,
+    ranking::Division,
+    service::{App, BoardQuery, ErrorCode, Result, Snapshot},
+    store::{Entry, Player},
+};
+
+const ROWS: u64 = 25;
+/// However many pages are open, together they ask for news about this often.
+const BETWEEN_REFRESHES: Duration = Duration::from_millis(10);
+const LEAST_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Template)]
+#[template(path = "partials/standings.html")]
+pub struct Standings {
+    pub address: Address,
+    snapshot: Arc<Snapshot>,
+    /// The viewer's row, whichever page it is on.
+    pub own: Option<Entry>,
+    /// Where the viewer is ranked instead, if not in this division.
+    elsewhere: Option<Division>,
+    /// `Open` while any of its dates takes runs.
+    status: Status,
+    has_later: bool,
+    /// Nothing up to this version is missing from the page.
+    version: i64,
+    /// How long a page leaves between refreshes.
+    pause: Duration,
+}
+
+impl askama::filters::HtmlSafe for Standings {}
+
+impl Standings {
+    pub async fn load(app: &App, address: Address, viewer: Option<&Player>) -> Result<Self> {
+        let (version, now, scope) = (app.version(), app.now(), address.scope(app.today()));
+        let query = BoardQuery {
+            limit: Some(ROWS as u32),
+            offset: Some((address.page - 1) * ROWS),
+            around: None,
+            division: Some(address.division),
+            league: address.league.clone(),
+        };
+        let snapshot = app.leaderboard(scope, &query).await?;
+        let (mut own, mut elsewhere) = (None, None);
+        if let Some(viewer) = viewer {
+            let find = async |division| {
+                let (limit, around, division) = (Some(1), Some(viewer.id), Some(division));
+                match app
+                    .leaderboard(scope, &BoardQuery { limit, offset: None, around, division, ..query.clone() })
+                    .await
+                {
+                    Err(error) if error.code == ErrorCode::NotFound => Ok(None),
+                    found => found.map(|found| found.page.entries.first().cloned()),
+                }
+            };
+            own = snapshot.page.entries.iter().find(|entry| entry.player.id == viewer.id).cloned();
+            if own.is_none() {
+                own = find(address.division).await?;
+            }
+            let usual = if viewer.bot { Division::Bots } else { Division::People };
+            for division in [usual, Division::Freestyle] {
+                if own.is_none() && elsewhere.is_none() && division != address.division {
+                    elsewhere = find(division).await?.map(|_| division);
+                }
+            }
+        }
+        let status = match address.days().map(|(first, last)| (first.status(now), last.status(now))) {
+            Some((Status::Upcoming, _)) => Status::Upcoming,
+            Some((_, Status::Closed)) => Status::Closed,
+            _ => Status::Open,
+        };
+        let has_later = address.later().is_some_and(|later| later.date().status(now) != Status::Upcoming);
+        Ok(Self { address, snapshot, own, elsewhere, status, has_later, version, pause: pause(app.tasks.len()) })
+    }
+
+    pub fn total(&self) -> u64 {
+        self.snapshot.page.total
+    }
+
+    /// The page's rows in rank order, with the viewer's before or after them if it belongs to another page.
+    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let (page, own) = (&self.snapshot.page, self.own.as_ref());
+        let is_own = move |entry: &Entry| own.is_some_and(|own| own.player.id == entry.player.id);
+        let apart = own.filter(|_| !page.entries.iter().any(is_own));
+        let (before, after) =
+            if apart.is_some_and(|own| own.rank <= page.offset) { (apart, None) } else { (None, apart) };
+        let row = move |apart| move |entry| Row { entry, own: is_own(entry), apart };
+        let listed = page.entries.iter().map(row(false));
+        before.map(row(true)).into_iter().chain(listed).chain(after.map(row(true)))
+    }
+
+    /// "better than 83%", of the other players. Whoever is last is not told so twice.
+    pub fn better_than(&self) -> Option<String> {
+        let below = self.total().checked_sub(self.own.as_ref()?.rank).filter(|&below| below > 0)?;
+        Some(text::percent(below, self.total() - 1))
+    }
+
+    fn pages(&self) -> u64 {
+        self.total().div_ceil(ROWS).max(1)
+    }
+
+    fn page_href(&self, page: impl Borrow<u64>) -> String {
+        self.address.at_page(*page.borrow()).href()
+    }
+
+    fn page_of(entry: &Entry) -> u64 {
+        entry.rank.div_ceil(ROWS)
+    }
+
+    /// The date whose events announce changes; `today` stands for the visitor's own.
+    fn watched(&self) -> Option<String> {
+        let date = if self.address.span == Span::Day { self.address.date().to_string() } else { "today".into() };
+        (self.status == Status::Open).then_some(date)
+    }
+
+    fn play_href(&self) -> String {
+        let address = &self.address;
+        let dated = address.span == Span::Day && !address.follows_calendar() && self.status != Status::Upcoming;
+        if dated { format!("/daily/{}", address.date()) } else { "/daily".into() }
+    }
+
+    fn unit(&self) -> &'static str {
+        match self.address.span {
+            Span::Day => "day",
+            Span::Week => "week",
+            _ => "month",
+        }
+    }
+
+    fn rule(&self) -> &'static str {
+        match (self.address.span, self.address.division) {
+            (Span::Streaks, _) => {
+                "A day counts with a finished run or 100 moves, and a streak lasts until a missed day closes."
+            }
+            (_, Division::Bots) => "Runs by programs that registered as bots, each replayed by the server.",
+            (_, Division::Freestyle) => {
+                "Legal runs that seem to know the coming tiles, follow another player’s, or were moved here by the operator."
+            }
+            (Span::Day, Division::People) => {
+                "Every run is replayed by the server. Ties go to fewer moves, then the earlier run."
+            }
+            (_, Division::People) => "One run from each day, added up. Ties go to fewer days.",
+        }
+    }
+}
+
+struct Row<'a> {
+    entry: &'a Entry,
+    own: bool,
+    /// It belongs to another page.
+    apart: bool,
+}
+
+/// Every watcher holds a connection, so the more there are, the longer each waits.
+fn pause(connections: usize) -> Duration {
+    BETWEEN_REFRESHES.saturating_mul(connections.try_into().unwrap_or(u32::MAX)).max(LEAST_PAUSE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crowd_asks_no_more_often_than_a_hundred_watchers() {
+        assert_eq!(pause(3), Duration::from_secs(1));
+        for watchers in [100, 5000, 100_000] {
+            assert!(watchers as f64 / pause(watchers).as_secs_f64() <= 100.0);
+        }
+    }
+}

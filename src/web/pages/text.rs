@@ -1,0 +1,64 @@
+//! Numbers and dates as the pages write them, to match `static/js/core/format.js`.
+
+use std::borrow::Borrow;
+
+use super::dates::civil;
+use crate::daily::Date;
+
+/// 20,480.
+pub fn number(value: impl Borrow<u64>) -> String {
+    let mut text = value.borrow().to_string();
+    for place in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(place, ',');
+    }
+    text
+}
+
+/// "1 move", "1,200 moves".
+pub fn counted(count: impl Borrow<u64>, noun: &str) -> String {
+    format!("{} {noun}{}", number(count.borrow()), if *count.borrow() == 1 { "" } else { "s" })
+}
+
+/// For the round numbers on a chart's axis: 700, 1.5k, 20k, 2M.
+pub fn brief(value: u64) -> String {
+    match value {
+        ..1000 => value.to_string(),
+        1000..1_000_000 => format!("{}k", value as f64 / 1e3),
+        _ => format!("{}M", value as f64 / 1e6),
+    }
+}
+
+/// A share that says 0% only of none and 100% only of all.
+pub fn percent(part: u64, whole: u64) -> String {
+    match part * 100 / whole.max(1) {
+        0 if part > 0 => "<1%".into(),
+        percent => format!("{percent}%"),
+    }
+}
+
+/// 25 December 2026.
+pub fn long_date(date: impl Borrow<Date>) -> String {
+    date_as(date, "%-d %B %Y")
+}
+
+/// By a pattern of `strftime`.
+pub fn date_as(date: impl Borrow<Date>, pattern: &str) -> String {
+    civil(*date.borrow()).format(pattern).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_and_shortened() {
+        assert_eq!([0, 999, 1000, 123_456, 1_234_567].map(number), ["0", "999", "1,000", "123,456", "1,234,567"]);
+        assert_eq!([700, 1500, 20_000, 1_500_000].map(brief), ["700", "1.5k", "20k", "1.5M"]);
+        assert_eq!([1, 1200].map(|count| counted(count, "move")), ["1 move", "1,200 moves"]);
+    }
+
+    #[test]
+    fn a_share_is_not_rounded_to_none_or_all() {
+        assert_eq!([0, 1, 500, 999, 1000].map(|part| percent(part, 1000)), ["0%", "<1%", "50%", "99%", "100%"]);
+    }
+}

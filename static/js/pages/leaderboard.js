@@ -1,0 +1,5 @@
+// The leaderboard is complete as the server sends it. This only keeps it current.
+
+import { keepLive } from '../ui/live.js';
+
+keepLive();
