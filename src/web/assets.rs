@@ -14,13 +14,15 @@ use axum::{
     Router,
     body::Bytes,
     extract::Path,
-    http::{HeaderMap, HeaderValue, StatusCode, header},
+    http::{StatusCode, header},
     response::{IntoResponse, Response},
     routing::get,
 };
 use flate2::{Compression, write::GzEncoder};
 use rust_embed::RustEmbed;
 use sha2::{Digest, Sha256};
+
+use super::extract::AcceptsGzip;
 
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 const ASK_AGAIN: &str = "no-cache";
@@ -65,7 +67,7 @@ impl Catalogue {
 }
 
 pub fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let fixed = |path| get(move |headers: HeaderMap| async move { serve(path, ASK_AGAIN, &headers) });
+    let fixed = |path| get(move |gzip: AcceptsGzip| async move { serve(path, ASK_AGAIN, gzip) });
     Router::new()
         .route("/static/{version}/{*path}", get(versioned))
         .route("/sw.js", fixed(WORKER))
@@ -94,30 +96,21 @@ pub fn script(name: &str) -> Safe<String> {
 }
 
 /// A page that was opened before an upgrade still asks in the old folder. It gets today's file, marked not to be kept.
-async fn versioned(Path((version, path)): Path<(String, String)>, headers: HeaderMap) -> Response {
-    serve(&path, if version == CATALOGUE.version { FOR_EVER } else { ASK_AGAIN }, &headers)
+async fn versioned(Path((version, path)): Path<(String, String)>, gzip: AcceptsGzip) -> Response {
+    serve(&path, if version == CATALOGUE.version { FOR_EVER } else { ASK_AGAIN }, gzip)
 }
 
-fn serve(path: &str, caching: &'static str, request: &HeaderMap) -> Response {
+fn serve(path: &str, caching: &'static str, AcceptsGzip(gzip): AcceptsGzip) -> Response {
     let Some(asset) = CATALOGUE.files.get(path) else {
         return (StatusCode::NOT_FOUND, "There is no such file.").into_response();
     };
     let body = asset.body.get_or_init(|| prepare(path));
     let headers =
         [(header::CONTENT_TYPE, media_type(path)), (header::CACHE_CONTROL, caching), (header::VARY, "accept-encoding")];
-    match body.gzipped.as_ref().filter(|_| accepts_gzip(request)) {
+    match body.gzipped.as_ref().filter(|_| gzip) {
         Some(gzipped) => (headers, [(header::CONTENT_ENCODING, "gzip")], gzipped.clone()).into_response(),
         None => (headers, body.plain.clone()).into_response(),
     }
-}
-
-fn accepts_gzip(request: &HeaderMap) -> bool {
-    let offers = request.get(header::ACCEPT_ENCODING).map(HeaderValue::to_str).and_then(Result::ok).unwrap_or("");
-    offers.split(',').any(|offer| {
-        let (coding, weight) = offer.split_once(';').unwrap_or((offer, ""));
-        let weight = weight.trim().strip_prefix("q=").and_then(|weight| weight.parse::<f32>().ok());
-        coding.trim().eq_ignore_ascii_case("gzip") && weight.is_none_or(|weight| weight > 0.0)
-    })
 }
 
 fn media_type(path: &str) -> &'static str {
@@ -230,20 +223,19 @@ mod tests {
 
     #[test]
     fn gzip_is_sent_only_to_those_who_take_it() {
-        for (offer, expected) in [("gzip, br", true), ("br, GZIP;q=0.5", true), ("gzip;q=0", false), ("br", false)] {
-            let request = HeaderMap::from_iter([(header::ACCEPT_ENCODING, HeaderValue::from_static(offer))]);
-            let response = serve("css/base.css", FOR_EVER, &request);
-            assert_eq!(response.headers().contains_key(header::CONTENT_ENCODING), expected, "{offer}");
+        for taken in [true, false] {
+            let response = serve("css/base.css", FOR_EVER, AcceptsGzip(taken));
+            assert_eq!(response.headers().contains_key(header::CONTENT_ENCODING), taken);
         }
     }
 
     #[tokio::test]
     async fn only_the_present_folder_is_cached_for_ever() {
         for (version, caching) in [(CATALOGUE.version.as_str(), FOR_EVER), ("0123456789ab", ASK_AGAIN)] {
-            let response = versioned(Path((version.into(), "css/base.css".into())), HeaderMap::new()).await;
+            let response = versioned(Path((version.into(), "css/base.css".into())), AcceptsGzip(false)).await;
             assert_eq!(response.status(), StatusCode::OK);
             assert_eq!(response.headers()[header::CACHE_CONTROL], caching);
         }
-        assert_eq!(serve("../Cargo.toml", FOR_EVER, &HeaderMap::new()).status(), StatusCode::NOT_FOUND);
+        assert_eq!(serve("../Cargo.toml", FOR_EVER, AcceptsGzip(false)).status(), StatusCode::NOT_FOUND);
     }
 }

@@ -254,5 +254,6 @@ test('without the share and clipboard APIs, the text appears selected', async (t
   await pressQuickly(page, whole.moves);
   await button(page, 'Share').click();
   const selection = (field) => field.value.slice(field.selectionStart, field.selectionEnd);
-  assert.match(await page.getByLabel('Text to copy').evaluate(selection), new RegExp(`^daily2048 .*/daily/${DAY}$`, 's'));
+  const selected = await page.getByLabel('Text to copy').evaluate(selection);
+  assert.match(selected, new RegExp(`^daily2048 .*/daily/${DAY}$`, 's'));
 });

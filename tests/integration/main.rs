@@ -17,6 +17,7 @@ mod leagues;
 mod periods;
 mod players;
 mod privacy;
+mod run_page;
 mod screening;
 mod structure;
 mod submitting;

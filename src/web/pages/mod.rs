@@ -6,6 +6,7 @@ mod dates;
 mod guide;
 mod leaderboard;
 mod play;
+mod run;
 mod standings;
 mod text;
 
@@ -19,7 +20,7 @@ use axum::{
 use crate::service::App;
 
 pub fn router() -> Router<App> {
-    Router::new().merge(play::router()).merge(guide::router()).merge(leaderboard::router())
+    Router::new().merge(play::router()).merge(guide::router()).merge(run::router()).merge(leaderboard::router())
 }
 
 /// A page names the asset folder of this release, so browsers must ask again before they reuse one.

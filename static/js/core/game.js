@@ -4,7 +4,7 @@ import { DIRECTION_WORDS, SIZES, isDirection, isOver, maxTile, slide, spawn, toR
 import { parseMoves } from './notation.js';
 import { Deal } from './seed.js';
 
-/** @import { Cells, Motion } from './board.js' */
+/** @import { Cells, Direction, Motion } from './board.js' */
 
 /** @typedef {{cells: Cells, score: number, moveCount: number, won: boolean}} Position */
 
@@ -71,8 +71,8 @@ function useTool(cells, action, motions) {
 
 /**
  * @param {string} action
- * @param {Position} before
- * @param {Position} after
+ * @param {Pick<Position, 'cells' | 'score'>} before
+ * @param {Pick<Position, 'cells' | 'score'>} after
  * @param {Motion[]} motions
  * @returns {Step}
  */
@@ -87,6 +87,21 @@ function describe(action, before, after, motions) {
     spawned: after.cells.findIndex((value, cell) => value !== 0 && !ends.includes(cell)),
     gained: after.score - before.score,
   };
+}
+
+/**
+ * A move on a board that has no seed. Null if it changes nothing.
+ * @param {Cells} cells
+ * @param {Direction} direction
+ * @param {(cells: number[]) => unknown} [addTile] Writes the spawn into the board after the slide.
+ */
+export function looseStep(cells, direction, addTile) {
+  /** @type {Motion[]} */
+  const motions = [];
+  const slid = slide(cells, direction, motions);
+  if (!slid) return null;
+  addTile?.(slid.cells);
+  return describe(direction, { cells, score: 0 }, { cells: slid.cells, score: slid.gained }, motions);
 }
 
 export class Game {

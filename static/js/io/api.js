@@ -55,6 +55,24 @@ export async function api(method, path, body, signal) {
 }
 
 /**
+ * For a page that asks again and again: when the server is busy, this waits as long as it says, a few times over.
+ * @param {'GET' | 'POST'} method
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {AbortSignal} signal
+ */
+export async function patiently(method, path, body, signal) {
+  for (let triesLeft = 4; ; triesLeft--) {
+    try {
+      return await api(method, path, body, signal);
+    } catch (error) {
+      if (!(error instanceof ApiError) || !error.retryAfter || error.retryAfter > 15 || triesLeft === 0) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 1000 * error.retryAfter));
+    }
+  }
+}
+
+/**
  * What to tell the player about anything that was thrown.
  * @param {unknown} error
  */

@@ -1,6 +1,7 @@
 // Lets each example of the guide play its moves.
 
-import { isDirection, slide } from '../core/board.js';
+import { isDirection } from '../core/board.js';
+import { looseStep } from '../core/game.js';
 import { BoardView } from '../ui/board.js';
 import { button } from '../ui/dom.js';
 
@@ -15,13 +16,9 @@ for (const figure of document.querySelectorAll('.example')) {
 
   /** @param {number} index */
   const play = (index) => {
-    /** @type {import('../core/board.js').Motion[]} */
-    const motions = [];
-    const slid = index < moves.length && slide(view.cells, moves[index], motions);
-    if (!slid) return;
-    const merged = motions.filter(({ to }, i) => to === motions[i - 1]?.to).map(({ to }) => to);
-    const { cells, gained } = slid;
-    view.show(slid, { action: moves[index], before: view.cells, after: cells, motions, merged, spawned: -1, gained });
+    const step = index < moves.length && looseStep(view.cells, moves[index]);
+    if (!step) return;
+    view.show({ cells: step.after }, step);
     timer = setTimeout(play, PAUSE, index + 1);
   };
   const watch = () => {

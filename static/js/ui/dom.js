@@ -79,3 +79,10 @@ export function setText(element, text) {
 export function button(label, onclick, kind = '') {
   return h('button', { type: 'button', class: `button ${kind}`, onclick }, label);
 }
+
+/**
+ * One item of a `dl.stats`.
+ * @param {string} name
+ * @param {Child[]} value
+ */
+export const figure = (name, ...value) => h('div', {}, h('dt', {}, name), h('dd', {}, ...value));

@@ -5,8 +5,8 @@ import { formatNumber } from '../core/format.js';
 import { reviewLink, seedLink } from '../core/links.js';
 import { usedTools } from '../core/run.js';
 import { readBests } from '../io/saves.js';
-import { button, h } from './dom.js';
-import { figure, openResult } from './result.js';
+import { button, figure, h } from './dom.js';
+import { openResult } from './result.js';
 import { copyButton, shareText } from './share.js';
 
 /** @import { Run } from '../core/run.js' */

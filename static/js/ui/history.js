@@ -11,8 +11,7 @@ import { readBests } from '../io/saves.js';
 import { remove } from '../io/storage.js';
 import { tileChip } from './board.js';
 import { confirm, openDialog } from './dialog.js';
-import { button, fill, h } from './dom.js';
-import { figure } from './result.js';
+import { button, figure, fill, h } from './dom.js';
 import { download } from './share.js';
 
 /** @import { Save } from '../core/run.js' */

@@ -60,7 +60,8 @@ export function animate(element, effect) {
   let model = parsed.get(effect);
   if (!model) {
     const { frames, delay = 0, length, easing } = effect;
-    model = new KeyframeEffect(null, frames, { delay: delay * time, duration: length * time, easing, fill: 'backwards' });
+    const timing = { delay: delay * time, duration: length * time, easing };
+    model = new KeyframeEffect(null, frames, { ...timing, fill: 'backwards' });
     parsed.set(effect, model);
   }
   const copy = new KeyframeEffect(model);

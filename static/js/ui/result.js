@@ -5,12 +5,9 @@ import { commandFor } from '../core/keys.js';
 import { formatDuration, formatNumber } from '../core/format.js';
 import { BoardView, tileChip } from './board.js';
 import { openDialog } from './dialog.js';
-import { h } from './dom.js';
+import { figure, h } from './dom.js';
 
 /** @import { Child } from './dom.js' */
-
-/** @type {(name: string, value: Child) => HTMLElement} */
-export const figure = (name, value) => h('div', {}, h('dt', {}, name), h('dd', {}, value));
 
 /**
  * @param {import('../core/run.js').Run} run

@@ -1,0 +1,68 @@
+//! `/runs/{id}`: a run's result, which is complete without JavaScript and unfurls when its link is shared.
+
+use askama::Template;
+use axum::{
+    Router,
+    extract::{Path, State},
+    http::StatusCode,
+    response::Response,
+    routing::get,
+};
+
+use super::{
+    board::BoardView,
+    failure, render_for_viewer,
+    text::{counted, long_date, number},
+};
+use crate::{
+    daily::Status,
+    service::{App, Result},
+    store::Run,
+    web::{
+        auth::{Caller, viewer},
+        origin::Origin,
+    },
+};
+
+#[derive(Template)]
+#[template(path = "run.html")]
+struct RunPage {
+    run: Run,
+    board: BoardView,
+    origin: Origin,
+    owner: bool,
+    closed: bool,
+}
+
+impl RunPage {
+    fn title(&self) -> String {
+        format!("{} scored {}", self.run.player.name, number(self.run.outcome.score))
+    }
+
+    fn summary(&self) -> String {
+        let Run { date, outcome, attempt, .. } = self.run;
+        let (date, moves) = (long_date(date), counted(u64::from(outcome.move_count), "move"));
+        format!("The daily 2048 of {date}: top tile {}, {moves}, attempt {attempt}.", outcome.max_tile)
+    }
+}
+
+pub fn router() -> Router<App> {
+    Router::new().route("/runs/{id}", get(run))
+}
+
+async fn run(
+    State(app): State<App>,
+    caller: Option<Caller>,
+    origin: Origin,
+    Path(id): Path<String>,
+) -> Result<Response> {
+    let Ok(id) = id.parse() else {
+        return Ok(failure(StatusCode::NOT_FOUND, "No such run", "The address may have been cut short."));
+    };
+    let viewer = viewer(&caller);
+    let run = app.run(id, viewer).await?;
+    let board = BoardView::new(run.outcome.board.rows().concat(), "The board");
+    let owner = viewer.is_some_and(|viewer| viewer.id == run.player.id);
+    let closed = run.date.status(app.now()) == Status::Closed;
+    Ok(render_for_viewer(&RunPage { run, board, origin, owner, closed }))
+}

@@ -1,0 +1,193 @@
+// `/solver`: watch a solver play, or play with its opinion beside you.
+
+import { parseBoard } from '../core/board-text.js';
+import { isDirection, isOver, maxTile, sizeOf, spawn, toRows } from '../core/board.js';
+import { formatNumber } from '../core/format.js';
+import { Game, looseStep } from '../core/game.js';
+import { boardParameter } from '../core/links.js';
+import { Deal, randomSeed } from '../core/seed.js';
+import { describeRow, describeStep } from '../core/speech.js';
+import { messageOf } from '../io/api.js';
+import { Autoplay } from '../io/autoplay.js';
+import { BoardView } from '../ui/board.js';
+import { byId, fill, setText } from '../ui/dom.js';
+import { onKeys, onSwipes } from '../ui/input.js';
+import { announce, needed, toast } from '../ui/notices.js';
+import { copyText } from '../ui/share.js';
+import { snakePath, valueTable } from '../ui/solver-view.js';
+import { Ticker } from '../ui/ticker.js';
+
+/** @import { Cells, Direction } from '../core/board.js' */
+
+/** Moves a second at each notch of the slider. The last is beyond any solver. */
+const PACES = [1, 2, 4, 8, 15, 30, 100, 100_000];
+const FASTEST_ANIMATED = 8;
+/** @type {Record<string, string | undefined>} */
+const SNAKE_DEPTHS = { 3: ' (Blazing)', 4: ' (default)', 5: ' (Plodding)' };
+
+const board = new BoardView(byId('board'));
+const showValues = valueTable(byId('values'));
+const [solver, size, depth] = ['solver', 'size', 'depth'].map((id) => byId(id, HTMLSelectElement));
+const slider = byId('pace', HTMLInputElement);
+const pace = () => PACES[slider.valueAsNumber];
+const ticker = new Ticker(pace, advance, byId('play'));
+
+let position = { cells: new Game(randomSeed(), 4).cells, score: 0, moveCount: 0 };
+let plan = new Autoplay(position.cells, { solver: solver.value });
+/** Presses of Step that wait for the solver's answer. */
+let stepsOwed = 0;
+
+/** Keeps a few seconds of moves in hand, and only the next one while paused. */
+async function fetchAhead() {
+  try {
+    const starved = plan.queue.length === 0;
+    if (!(await plan.refill(ticker.running ? Math.min(4 * pace(), 2000) : 1 + stepsOwed))) return;
+    setText(byId('problem'), '');
+    if (starved) render();
+    if (stepsOwed > 0) advance(stepsOwed);
+    else if (ticker.running) fetchAhead();
+  } catch (error) {
+    ticker.stop();
+    stepsOwed = 0;
+    setText(byId('problem'), `${messageOf(error)} Press Play or Step to try again.`);
+  }
+}
+
+function render() {
+  const { cells, score, moveCount } = position;
+  const [next] = plan.queue;
+  const over = isOver(cells);
+  if (over) ticker.stop();
+  // Between two batches the last values stay, and do not flicker.
+  if (next || !ticker.running) showValues(next);
+  setText(byId('score'), formatNumber(score));
+  setText(byId('moves'), formatNumber(moveCount));
+  setText(byId('top'), String(maxTile(cells)));
+  if (next || over || !ticker.running) {
+    setText(byId('state'), over ? 'No moves left' : next ? `Looked ${next.depth} deep` : 'Thinking…');
+  }
+}
+
+/** @param {import('../core/game.js').Step} step */
+function take(step) {
+  position = { cells: step.after, score: position.score + step.gained, moveCount: position.moveCount + 1 };
+}
+
+/** @param {number} due */
+function advance(due) {
+  // Flat out, a batch is spread over several frames, so that the board flows and does not jump.
+  const taken = plan.queue.splice(0, ticker.running ? Math.min(due, Math.ceil(plan.queue.length / 6)) : due);
+  for (const { step } of taken) take(step);
+  stepsOwed = Math.max(0, stepsOwed - taken.length);
+  if (taken.length > 0) {
+    const { step } = taken[taken.length - 1];
+    board.show(position, taken.length === 1 && (!ticker.running || pace() <= FASTEST_ANIMATED) ? step : null);
+    if (!ticker.running) announce(describeStep(step));
+    if (isOver(position.cells)) announce(`No moves left. Score ${position.score}.`);
+    render();
+  }
+  fetchAhead();
+}
+
+/** Forgets the moves in hand, after a change of board or solver. */
+function replan() {
+  const width = sizeOf(position.cells);
+  size.value = String(width);
+  for (const option of solver.options) option.disabled = option.value === 'network' && width !== 4;
+  if (solver.value === 'network' && width !== 4) solver.value = 'expectimax';
+  const snake = solver.value === 'snake';
+  for (const option of depth.options) {
+    option.text = option.value ? option.value + ((snake && SNAKE_DEPTHS[option.value]) || '') : 'Auto';
+  }
+  for (const about of byId('about').children) about.toggleAttribute('hidden', about.id !== `about-${solver.value}`);
+  fill(byId('overlay'), snake && snakePath(width));
+  plan.cancel();
+  plan = new Autoplay(position.cells, { solver: solver.value, depth: Number(depth.value) || undefined });
+  stepsOwed = 0;
+  render();
+  fetchAhead();
+}
+
+/** @param {Cells} cells */
+function setBoard(cells) {
+  position = { cells, score: 0, moveCount: 0 };
+  board.deal(position);
+  replan();
+}
+
+/** @param {Direction} direction */
+function moveByHand(direction) {
+  ticker.stop();
+  const step = looseStep(position.cells, direction, (cells) => spawn(cells, new Deal(randomSeed()), 0));
+  if (!step) return board.nudge(direction);
+  take(step);
+  board.show(position, step);
+  announce(describeStep(step));
+  replan();
+}
+
+/** @param {string} text */
+function useText(text) {
+  try {
+    const cells = parseBoard(text);
+    ticker.stop();
+    setBoard(cells);
+    return true;
+  } catch (error) {
+    toast(`That is not a board. ${messageOf(error)}`, { sticky: true });
+    return false;
+  }
+}
+
+const newGame = () => setBoard(new Game(randomSeed(), Number(size.value)).cells);
+const boardQuery = () => `board=${boardParameter(toRows(position.cells))}`;
+
+function showPace() {
+  const text = slider.value === slider.max ? 'flat out' : `${pace()} a second`;
+  byId('pace-text').textContent = slider.ariaValueText = text;
+}
+
+const BUTTONS = {
+  play() {
+    if (isOver(position.cells)) newGame();
+    stepsOwed = 0;
+    ticker.toggle();
+    render();
+  },
+  step() {
+    ticker.stop();
+    if (!isOver(position.cells)) advance(++stepsOwed);
+  },
+  new: newGame,
+  async edit() {
+    ticker.stop();
+    (await needed(import('../ui/board-editor.js')))?.editBoard(position.cells, setBoard);
+  },
+  async link() {
+    const path = `/solver?${boardQuery()}&solver=${solver.value}${depth.value && `&depth=${depth.value}`}`;
+    history.replaceState(null, '', path);
+    if (await copyText(location.origin + path)) toast('The link to this board is copied.');
+  },
+  'take-over': () => location.assign(`/?${boardQuery()}`),
+};
+for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener('click', action);
+for (const select of [solver, depth]) select.addEventListener('change', replan);
+size.addEventListener('change', newGame);
+slider.addEventListener('input', showPace);
+document.addEventListener('paste', ({ clipboardData }) => {
+  if (!document.querySelector('dialog[open]')) useText(clipboardData?.getData('text') ?? '');
+});
+onSwipes(byId('table'), moveByHand);
+onKeys((command) => {
+  if (isDirection(command)) moveByHand(command);
+  else if (command.startsWith('row')) announce(describeRow(position.cells, Number(command.at(-1))));
+  else return false;
+});
+
+const link = new URLSearchParams(location.search);
+for (const select of [solver, depth, size]) {
+  const wanted = [...select.options].find((option) => option.value === link.get(select.id));
+  if (wanted) wanted.selected = true;
+}
+showPace();
+if (!link.has('board') || !useText(link.get('board') ?? '')) newGame();

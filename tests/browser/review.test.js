@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { test } from 'node:test';
+
+import { dailySeed } from '../../static/js/core/calendar.js';
+import { Game } from '../../static/js/core/game.js';
+import { reviewLink } from '../../static/js/core/links.js';
+import { simpleGame } from '../js/support.js';
+import { DAY, button, pickName, resume, shows, stored } from './games.js';
+import { BINARY, assertAccessible, useSite } from './harness.js';
+
+const site = useSite();
+const admin = (...words) => execFileSync(BINARY, ['admin', '--database', site.server.database, ...words]).toString();
+const replays = (page, { cells }) => page.locator(`.screen .board[data-cells="${cells}"]`).waitFor();
+
+test('the result card leads to a replay, the costliest moves, and another try from one of them', async (t) => {
+  // The tool at the start makes move numbers differ from places in the list.
+  const game = new Game('a', 4);
+  game.play('clear(2)');
+  while ([...'LDRU'].some((direction) => game.play(direction)));
+  const { steps, accuracy } = await site.api('POST', '/review', { seed: 'a', moves: game.moves });
+  const worst = [...steps.keys()].sort((a, b) => steps[b].loss - steps[a].loss).slice(0, 3);
+
+  const page = await resume(site, t, game);
+  await page.getByRole('button', { name: 'See result' }).click();
+  await page.getByRole('link', { name: 'Review' }).click();
+  await page.locator('.verdict').getByText(accuracy.toFixed(1)).waitFor();
+  const arrows = await page.locator('.mistake .board').evaluateAll((boards) => boards.map((b) => ({ ...b.dataset })));
+  const expected = worst.map((move) => [steps[move].best, String(game.positionAt(move + 1).cells)]);
+  assert.deepEqual(arrows.map(({ arrow, cells }) => [arrow, cells]), expected);
+  await page.getByRole('img', { name: 'The value starts at' }).waitFor();
+  await assertAccessible(page);
+
+  await page.keyboard.press('ArrowLeft');
+  await replays(page, game.positionAt(game.actions.length - 1));
+  await page.getByLabel('Position in the game').fill('20');
+  await button(page, 'One move on').click();
+  await replays(page, game.positionAt(21));
+  await page.getByLabel('Moves a second').selectOption('1000');
+  await button(page, 'Play').click();
+  await replays(page, game);
+  await button(page, 'Play').waitFor();
+
+  await page.getByRole('link', { name: 'Try again from here' }).first().click();
+  await shows(page, game.positionAt(worst[0] + 1));
+  assert.equal((await stored(page, 'run:4')).practice, true);
+});
+
+test('a long review comes in pages with progress, survives a failure, and adds up to the whole', async (t) => {
+  const game = simpleGame('a', 5, 520);
+  const whole = await site.api('POST', '/review', { seed: 'a', size: 5, moves: game.moves });
+  const page = await site.visitor(t);
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route('**/v1/review', (route) =>
+    route.request().postDataJSON().from === 0 ? route.continue() : held.then(() => route.abort()),
+  );
+  await page.goto(reviewLink(game));
+  await page.getByText('Reviewing: 500 of 520 moves').waitFor();
+  release();
+  await page.getByText('The review stopped').waitFor();
+  await page.unrouteAll({ behavior: 'wait' });
+  await button(page, 'Try again').click();
+  await page.locator('#verdict [role=status]').waitFor({ state: 'detached' });
+  const figures = await page.locator('.verdict dd').evaluateAll((all) => all.map((dd) => dd.firstChild.data));
+  const [accuracy, luck] = figures.map((text) => Number(text.replace('−', '-')));
+  assert.ok(Math.abs(accuracy - whole.accuracy) < 0.06 && Math.abs(luck - whole.luck) < 0.06, String(figures));
+});
+
+test('a typed game is checked before it is sent, and an open day is refused', async (t) => {
+  const page = await site.open(t, '/review');
+  await page.getByLabel('Seed').fill(dailySeed(DAY));
+  await page.getByLabel('Moves', { exact: true }).fill('left, down, wasd');
+  await button(page, 'Review it').click();
+  await page.getByText('“w” at position 13').waitFor();
+  await assertAccessible(page);
+  await page.getByLabel('Moves', { exact: true }).fill(simpleGame(dailySeed(DAY), 4, 9).moves);
+  await button(page, 'Review it').click();
+  await page.getByText('The review stopped').waitFor();
+  assert.equal(await button(page, 'Play on from this board').isVisible(), false);
+});
+
+test('an open day’s run shows its owner accuracy, luck and why it moved, and others no moves', async (t) => {
+  const game = simpleGame(dailySeed(DAY), 4, 40);
+  const player = await site.api('POST', '/players', { name: 'Owner' });
+  const { id } = await site.api('POST', `/daily/${DAY}/runs`, { moves: game.moves }, player.token);
+  admin('set-division', id, 'freestyle');
+
+  const owner = await site.visitor(t);
+  await site.signIn(owner, player);
+  await owner.goto(`/runs/${id}`);
+  await owner.getByText('ranked in Freestyle because whoever runs this site moved it there').waitFor();
+  await owner.getByText('opens when the day has closed').waitFor();
+  assert.deepEqual(await owner.locator('.verdict dt').allTextContents(), ['Accuracy', 'Luck']);
+  assert.equal(await owner.locator('.mistake, .plot').count(), 0);
+  await assertAccessible(owner);
+
+  const other = await site.open(t, `/runs/${id}`);
+  await replays(other, game);
+  await other.getByText('The moves are sealed').waitFor();
+  await button(other, 'Report').click();
+  await pickName(other, 'Reporter');
+  await other.getByLabel('What seems wrong').fill('Too good to be true');
+  await assertAccessible(other);
+  await button(other, 'Send report').click();
+  await other.getByText('The report has been sent').waitFor();
+  assert.match(admin('reports'), /Too good to be true/);
+  assert.equal(await other.locator('#transport').isVisible(), false);
+  assert.equal(await other.getByText('ranked in Freestyle').count(), 0);
+});
