@@ -3,6 +3,7 @@
 mod audit;
 mod boards;
 mod columns;
+mod history;
 mod leagues;
 mod open;
 mod players;
@@ -20,6 +21,7 @@ mod transfer;
 use sqlx::{PgPool, SqlitePool, error::ErrorKind};
 
 pub use boards::{DayStats, Entry, Page, Rank, Selection, Start};
+pub use history::DailyBest;
 pub use leagues::{League, LeagueRefusal, LeagueSummary, MOST_LEAGUES, MOST_MEMBERS};
 pub use open::{Access, OpenError};
 pub use players::{Player, PlayerRef};

@@ -15,6 +15,8 @@ pub struct Chart {
     /// Of the table: what a bar stands for, and what its height does.
     pub headings: [&'static str; 2],
     pub bars: Vec<Bar>,
+    /// What the table calls the bar that has a mark.
+    pub marked: &'static str,
     /// Labels under the axis, each at a distance from the left in bars.
     pub ticks: Vec<(f64, String)>,
 }
@@ -22,8 +24,8 @@ pub struct Chart {
 pub struct Bar {
     pub name: String,
     pub value: u64,
-    /// A word that singles the bar out.
-    pub mark: Option<&'static str>,
+    /// A label that singles the bar out.
+    pub mark: Option<String>,
 }
 
 impl askama::filters::HtmlSafe for Chart {}

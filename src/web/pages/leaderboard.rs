@@ -76,7 +76,7 @@ impl Spread {
         let bars = bands.iter().map(|band| Bar {
             name: format!("{} to {}", number(band.from), number(band.to - 1)),
             value: band.players,
-            mark: own_score.filter(|score| (band.from..band.to).contains(score)).map(|_| "You"),
+            mark: own_score.filter(|score| (band.from..band.to).contains(score)).map(|_| "You".into()),
         });
         let bars: Vec<Bar> = bars.collect();
         let edges = bands.iter().map(|band| band.from).chain(bands.last().map(|band| band.to));
@@ -90,6 +90,9 @@ impl Spread {
             percent: text::percent(share.players, stats.total),
             width: (share.players * 100 / stats.total.max(1)).max(3),
         });
-        Self { histogram: Chart { summary, headings: ["Score", "Players"], bars, ticks }, tiles: tiles.collect() }
+        Self {
+            histogram: Chart { summary, headings: ["Score", "Players"], marked: "You", bars, ticks },
+            tiles: tiles.collect(),
+        }
     }
 }

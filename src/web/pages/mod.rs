@@ -1,11 +1,15 @@
 //! The HTML pages, one module for each group of addresses.
 
+mod account;
 mod board;
+mod card;
 mod chart;
 mod dates;
 mod guide;
 mod leaderboard;
+mod leagues;
 mod play;
+mod profile;
 mod run;
 mod standings;
 mod text;
@@ -20,7 +24,15 @@ use axum::{
 use crate::service::App;
 
 pub fn router() -> Router<App> {
-    Router::new().merge(play::router()).merge(guide::router()).merge(run::router()).merge(leaderboard::router())
+    Router::new()
+        .merge(play::router())
+        .merge(guide::router())
+        .merge(run::router())
+        .merge(leaderboard::router())
+        .merge(profile::router())
+        .merge(leagues::router())
+        .merge(account::router())
+        .merge(card::router())
 }
 
 /// A page names the asset folder of this release, so browsers must ask again before they reuse one.

@@ -41,12 +41,16 @@ function show(state) {
   byId('pulse').classList.toggle('on', state === 'Live');
 }
 
-/** Does nothing for a board that has closed. */
+/**
+ * Does nothing for a board that has closed.
+ * @returns {() => void} Asks for a refresh, for a change that no event announces.
+ */
 export function keepLive() {
   /** @type {EventSource | null} */
   let events = null;
   let shown = Number(board().version);
   let heard = shown;
+  let wanted = false;
   let timer = 0;
   let asking = false;
   let retryIn = FIRST_RETRY;
@@ -83,13 +87,14 @@ export function keepLive() {
 
   /** Waits, on average, for as long as the server asks. */
   function plan() {
-    if (!events || timer || asking || heard <= shown) return;
+    if (!events || timer || asking || (heard <= shown && !wanted)) return;
     timer = setTimeout(update, LAG + 2 * Math.random() * Number(board().pause));
   }
 
   async function update() {
     const version = heard;
     timer = 0;
+    wanted = false;
     asking = true;
     try {
       if (await refresh()) {
@@ -110,4 +115,8 @@ export function keepLive() {
   document.addEventListener('visibilitychange', listen);
   addEventListener('online', listen);
   listen();
+  return () => {
+    wanted = true;
+    plan();
+  };
 }

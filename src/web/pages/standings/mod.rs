@@ -33,6 +33,8 @@ pub struct Standings {
     /// `Open` while any of its dates takes runs.
     status: Status,
     has_later: bool,
+    /// Whether a run would put the viewer on it, which in a league needs membership.
+    may_enter: bool,
     /// Nothing up to this version is missing from the page.
     version: i64,
     /// How long a page leaves between refreshes.
@@ -42,6 +44,7 @@ pub struct Standings {
 impl askama::filters::HtmlSafe for Standings {}
 
 impl Standings {
+    /// For a league, `viewer` is given only if they are a member.
     pub async fn load(app: &App, address: Address, viewer: Option<&Player>) -> Result<Self> {
         let (version, now, scope) = (app.version(), app.now(), address.scope(app.today()));
         let query = BoardQuery {
@@ -81,7 +84,18 @@ impl Standings {
             _ => Status::Open,
         };
         let has_later = address.later().is_some_and(|later| later.date().status(now) != Status::Upcoming);
-        Ok(Self { address, snapshot, own, elsewhere, status, has_later, version, pause: pause(app.tasks.len()) })
+        let may_enter = address.league.is_none() || viewer.is_some();
+        Ok(Self {
+            address,
+            snapshot,
+            own,
+            elsewhere,
+            status,
+            has_later,
+            may_enter,
+            version,
+            pause: pause(app.tasks.len()),
+        })
     }
 
     pub fn total(&self) -> u64 {

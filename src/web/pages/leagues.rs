@@ -1,0 +1,124 @@
+//! The viewer's leagues, and the page of one. Changes go through the API, from the pages' scripts.
+
+use askama::Template;
+use axum::{
+    Router,
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Redirect, Response},
+    routing::get,
+};
+use serde::Deserialize;
+use uuid::Uuid;
+
+use super::{
+    render_for_viewer,
+    standings::{Address, Choice, Standings},
+    text,
+};
+use crate::{
+    ranking::Counts,
+    service::{App, ErrorCode, Result},
+    store::{League, LeagueSummary, MOST_LEAGUES, MOST_MEMBERS, Player},
+    web::{
+        auth::{Caller, viewer},
+        extract::{Path, Query},
+        origin::Origin,
+        qr::Qr,
+    },
+};
+
+#[derive(Template)]
+#[template(path = "leagues.html")]
+struct Leagues {
+    viewer: Option<Player>,
+    leagues: Vec<LeagueSummary>,
+    /// What was typed as a code and is not one.
+    unknown: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "league.html")]
+struct LeaguePage {
+    viewer: Option<Player>,
+    league: League,
+    standings: Standings,
+    link: String,
+    qr: Qr,
+}
+
+#[derive(Deserialize)]
+struct Lookup {
+    code: Option<String>,
+}
+
+pub fn router() -> Router<App> {
+    Router::new().route("/leagues", get(list)).route("/leagues/{code}", get(show))
+}
+
+async fn list(State(app): State<App>, caller: Option<Caller>, Query(lookup): Query<Lookup>) -> Result<Response> {
+    if let Some(typed) = &lookup.code {
+        match app.league(code_in(typed)).await {
+            Ok(league) => return Ok(Redirect::to(&format!("/leagues/{}", league.code)).into_response()),
+            Err(error) if error.code == ErrorCode::NotFound => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let viewer = caller.map(|caller| caller.player);
+    let leagues = match &viewer {
+        Some(player) => app.leagues_of(player).await?,
+        None => Vec::new(),
+    };
+    let status = if lookup.code.is_some() { StatusCode::NOT_FOUND } else { StatusCode::OK };
+    Ok((status, render_for_viewer(&Leagues { viewer, leagues, unknown: lookup.code })).into_response())
+}
+
+/// People paste the whole link as often as the code.
+fn code_in(typed: &str) -> &str {
+    let path = typed.split(['?', '#']).next().unwrap_or_default().trim().trim_end_matches('/');
+    path.rsplit('/').next().unwrap_or_default()
+}
+
+async fn show(
+    State(app): State<App>,
+    caller: Option<Caller>,
+    origin: Origin,
+    Path(code): Path<String>,
+    Query(choice): Query<Choice>,
+) -> Result<Response> {
+    let league = app.league(&code).await?;
+    let board = choice.board.as_deref().unwrap_or("day");
+    let address = Address::read(board, &choice, Some(league.code.as_str()), app.today())?;
+    let member = viewer(&caller).filter(|viewer| league.members.iter().any(|member| member.id == viewer.id));
+    let standings = Standings::load(&app, address, member).await?;
+    let link = format!("{origin}/leagues/{}", league.code);
+    let (viewer, qr) = (caller.map(|caller| caller.player), Qr::of(&link)?);
+    Ok(render_for_viewer(&LeaguePage { viewer, league, standings, link, qr }))
+}
+
+impl LeaguePage {
+    fn is_viewer(&self, player: &Uuid) -> bool {
+        self.viewer.as_ref().is_some_and(|viewer| viewer.id == *player)
+    }
+
+    fn is_member(&self) -> bool {
+        self.league.members.iter().any(|member| self.is_viewer(&member.id))
+    }
+
+    fn runs_it(&self) -> bool {
+        self.league.members.first().is_some_and(|first| self.is_viewer(&first.id))
+    }
+
+    fn counts(&self) -> &'static str {
+        match self.league.counts {
+            Counts::First => "first attempts count",
+            Counts::Best => "best attempts count",
+        }
+    }
+
+    /// In fours, to be read aloud.
+    fn spaced_code(&self) -> String {
+        let groups = self.league.code.as_str().as_bytes().chunks(4).map(String::from_utf8_lossy);
+        groups.collect::<Vec<_>>().join(" ")
+    }
+}

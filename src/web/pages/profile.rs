@@ -1,0 +1,135 @@
+//! A player's public page: streaks, a calendar, a chart of scores and their best runs.
+
+use std::cmp::Reverse;
+
+use askama::Template;
+use axum::{Router, extract::State, response::Response, routing::get};
+use serde::Deserialize;
+
+use super::{
+    chart::{Bar, Chart},
+    dates::{first_day, month_of, week_of},
+    render_for_viewer,
+    standings::division_name,
+    text,
+};
+use crate::{
+    daily::Date,
+    ranking::Division,
+    service::{App, ErrorCode, Profile, Result},
+    store::DailyBest,
+    web::{
+        auth::{Caller, viewer},
+        extract::{Path, Query},
+    },
+};
+
+const CHARTED_DAYS: usize = 60;
+const BEST_RUNS: usize = 5;
+
+#[derive(Template)]
+#[template(path = "profile.html")]
+struct ProfilePage {
+    profile: Profile,
+    own: bool,
+    /// Oldest first.
+    days: Vec<DailyBest>,
+    /// Any date of the month on the calendar.
+    month: Date,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    month: Option<String>,
+}
+
+pub fn router() -> Router<App> {
+    Router::new().route("/players/{id}", get(show))
+}
+
+async fn show(
+    State(app): State<App>,
+    caller: Option<Caller>,
+    Path(id): Path<String>,
+    Query(choice): Query<Choice>,
+) -> Result<Response> {
+    let id = id.parse().map_err(|_| ErrorCode::NotFound.because("no player has this address; it may be cut short"))?;
+    let player = app.player(id, viewer(&caller)).await?;
+    let (profile, days) = (app.profile(&player).await?, app.daily_bests(&player).await?);
+    let month = match choice.month {
+        Some(month) => first_day(month.parse()?),
+        None => None,
+    };
+    let month = month.or(days.last().map(|day| day.date)).unwrap_or(app.today());
+    let own = viewer(&caller).is_some_and(|viewer| viewer.id == id);
+    Ok(render_for_viewer(&ProfilePage { profile, own, days, month }))
+}
+
+/// A place in the calendar: a date with its run, if any.
+type Cell<'a> = (Date, Option<&'a DailyBest>);
+
+impl ProfilePage {
+    fn since(&self) -> String {
+        text::date_as(Date::of(self.profile.created_at), "%B %Y")
+    }
+
+    /// The month by weeks from Monday, with `None` for the days of other months.
+    fn weeks(&self) -> Vec<Vec<Option<Cell<'_>>>> {
+        let (first, last) = month_of(self.month);
+        let (start, end) = (week_of(first).0, week_of(last).1);
+        let run_on = |date| self.days.binary_search_by_key(&date, |day| day.date).ok().map(|index| &self.days[index]);
+        let cell = |date| (first..=last).contains(&date).then(|| (date, run_on(date)));
+        let cells: Vec<_> = (0..=end.days_since(start)).map(|offset| cell(start.plus(offset))).collect();
+        cells.chunks(7).map(Vec::from).collect()
+    }
+
+    fn days_in_month(&self) -> u64 {
+        self.days.iter().filter(|day| day.date.month() == self.month.month()).count() as u64
+    }
+
+    /// Months with nothing to show are passed over.
+    fn earlier_month(&self) -> Option<String> {
+        self.days.iter().rfind(|day| day.date < month_of(self.month).0).map(|day| day.date.month().to_string())
+    }
+
+    fn later_month(&self) -> Option<String> {
+        self.days.iter().find(|day| day.date > month_of(self.month).1).map(|day| day.date.month().to_string())
+    }
+
+    fn best_runs(&self) -> Vec<&DailyBest> {
+        let mut runs: Vec<_> = self.days.iter().collect();
+        runs.sort_by_key(|run| Reverse(run.score));
+        runs.truncate(BEST_RUNS);
+        runs
+    }
+
+    fn charted(&self) -> &[DailyBest] {
+        &self.days[self.days.len().saturating_sub(CHARTED_DAYS)..]
+    }
+
+    fn average(&self) -> u64 {
+        self.charted().iter().map(|day| day.score).sum::<u64>() / self.charted().len().max(1) as u64
+    }
+
+    fn chart(&self) -> Chart {
+        let days = self.charted();
+        let best = days.iter().min_by_key(|day| Reverse(day.score));
+        let bar = |day: &DailyBest| Bar {
+            name: text::long_date(day.date),
+            value: day.score,
+            mark: best.filter(|best| best.date == day.date).map(|best| text::number(best.score)),
+        };
+        let mut labelled = vec![0, days.len() / 2, days.len().saturating_sub(1)];
+        labelled.dedup();
+        let tick = |index: usize| Some((index as f64 + 0.5, text::date_as(days.get(index)?.date, "%-d %b")));
+        let summary =
+            best.map(|best| format!("The highest is {} on {}.", text::number(best.score), text::long_date(best.date)));
+        Chart {
+            summary: format!("Best score of each day played. {}", summary.unwrap_or_default()),
+            headings: ["Day", "Score"],
+            marked: "Highest",
+            bars: days.iter().map(bar).collect(),
+            ticks: labelled.into_iter().filter_map(tick).collect(),
+        }
+    }
+}

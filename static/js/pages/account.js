@@ -1,0 +1,100 @@
+// The account page of a signed-in player.
+
+import { api } from '../io/api.js';
+import { forgetPlayer, rememberPlayer } from '../io/player.js';
+import { changeSettings, settings } from '../io/settings.js';
+import { keysStarting, onOtherTabWrite, read, remove } from '../io/storage.js';
+import { confirm, openDialog } from '../ui/dialog.js';
+import { button, byId, h } from '../ui/dom.js';
+import { recoveryCode } from '../ui/name-form.js';
+import { toast } from '../ui/notices.js';
+import { qrCode } from '../ui/qr.js';
+import { askForName, onActions, showUntilDone } from '../ui/requests.js';
+import { copyButton } from '../ui/share.js';
+import { followSignInLinks } from '../ui/sign-in-link.js';
+import { adoptViewer } from '../ui/viewer.js';
+
+const player = /** @type {import('../io/player.js').Player} */ (adoptViewer());
+
+/** @returns {Promise<string>} */
+const newToken = async () => (await api('POST', '/me/tokens')).token;
+
+function rename() {
+  askForName('Change your name', player.name, async (name) => {
+    player.name = (await api('PATCH', '/me', { name })).name;
+    rememberPlayer(player);
+    byId('name').textContent = player.name;
+    toast('Your name has changed everywhere.');
+  });
+}
+
+async function recovery() {
+  const older = h('p', { class: 'fine' }, 'It is shown only now. Your older codes still work.');
+  showUntilDone('New recovery code', recoveryCode(player, await newToken()), older);
+}
+
+async function move() {
+  const link = `${byId('account').dataset.origin}/account#token=${await newToken()}`;
+  showUntilDone(
+    'Use another device',
+    h('p', {}, 'Point the other device’s camera here, or open the link on it. This one stays signed in.'),
+    h('div', { class: 'qr-frame' }, await qrCode(link)),
+    h('p', { class: 'notice warning' }, 'Anyone who has this code or link can play as you.'),
+    copyButton('Copy link', () => link),
+  );
+}
+
+async function revoke() {
+  const text = 'Every other device is signed out, and all your recovery codes stop working. You get a new one next.';
+  if (!(await confirm({ title: 'Sign other devices out?', text, yes: 'Sign them out', danger: true }))) return;
+  // This browser's own token can be a recovery code that another device has too, so it is replaced as well.
+  // The first revocation makes room for the new one.
+  await api('DELETE', '/me/tokens');
+  const token = await newToken();
+  await api('POST', '/session', { token });
+  await api('DELETE', '/me/tokens');
+  showUntilDone('Other devices are signed out', recoveryCode(player, token));
+}
+
+/** @param {string} kind `outbox:` or `receipt:` */
+const ownKeys = (kind) => keysStarting(kind).filter((key) => read(key)?.player === player.id);
+
+async function signOut() {
+  const unsent = ownKeys('outbox:').length > 0 && 'A run is still waiting to be sent. It goes when you sign in again.';
+  const dialog = openDialog(
+    'Sign out here?',
+    h('p', {}, 'Without a recovery code or another signed-in device, your name and streak are lost for good.'),
+    unsent && h('p', { class: 'notice warning' }, unsent),
+    h(
+      'div',
+      { class: 'actions' },
+      button('Get a code first', () => dialog.close('code')),
+      button('Sign out', () => dialog.close('leave'), 'danger'),
+    ),
+  );
+  await new Promise((resolve) => dialog.addEventListener('close', resolve));
+  if (dialog.returnValue === 'code') await recovery();
+  if (dialog.returnValue !== 'leave') return;
+  await api('DELETE', '/session');
+  forgetPlayer();
+  location.reload();
+}
+
+async function deleteEverything() {
+  const text = `${player.name} leaves every leaderboard and league, with all runs and streaks. This cannot be undone.`;
+  if (!(await confirm({ title: 'Delete everything?', text, yes: 'Delete for good', danger: true }))) return;
+  await api('DELETE', '/me');
+  [...ownKeys('outbox:'), ...ownKeys('receipt:')].forEach(remove);
+  forgetPlayer();
+  const kept = 'The server holds nothing about you any more. Games saved in this browser are still here.';
+  await showUntilDone('Deleted', h('p', {}, kept));
+  location.reload();
+}
+
+const autoSubmit = byId('auto-submit', HTMLInputElement);
+autoSubmit.checked = settings.autoSubmit;
+autoSubmit.addEventListener('change', () => changeSettings({ autoSubmit: autoSubmit.checked }));
+onOtherTabWrite(() => (autoSubmit.checked = settings.autoSubmit));
+
+onActions({ rename, recovery, move, revoke, signOut, delete: deleteEverything });
+followSignInLinks(player);

@@ -1,0 +1,34 @@
+// Making a league. A visitor is asked for a name of their own on the way.
+
+import { api } from '../io/api.js';
+import { openDialog } from '../ui/dialog.js';
+import { byId, h } from '../ui/dom.js';
+import { nameForm, recoveryCode } from '../ui/name-form.js';
+import { onSubmit, showUntilDone } from '../ui/requests.js';
+import { adoptViewer } from '../ui/viewer.js';
+
+let player = adoptViewer();
+
+/** Ends when the visitor has a name and has seen its recovery code, or has given up. */
+async function takeName() {
+  let token = '';
+  const form = nameForm({
+    action: 'Continue',
+    onDone(newPlayer, newToken) {
+      [player, token] = [newPlayer, newToken];
+      dialog.close();
+    },
+  });
+  const dialog = openDialog('And who are you?', h('p', {}, 'You will be the league’s first member.'), form);
+  form.querySelector('input')?.focus();
+  await new Promise((resolve) => dialog.addEventListener('close', resolve));
+  if (player) await showUntilDone(`Welcome, ${player.name}`, recoveryCode(player, token));
+}
+
+const form = byId('make', HTMLFormElement);
+onSubmit(form, async (name) => {
+  if (!player) await takeName();
+  if (!player) return;
+  const { code } = await api('POST', '/leagues', { name, counts: new FormData(form).get('counts') });
+  location.assign(`/leagues/${code}`);
+});
