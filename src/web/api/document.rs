@@ -2,22 +2,25 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use axum::{Router, http::header, response::IntoResponse};
+use axum::{Router, http::header, response::IntoResponse, routing::get};
 use serde_json::{Value, json};
 use utoipa::{
     OpenApi, PartialSchema, ToSchema,
     openapi::{ArrayBuilder, OneOfBuilder, RefOr, Schema},
 };
 use utoipa_axum::routes;
-use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use super::{PREFIX, Routes};
+use super::Routes;
 use crate::{
     engine::Outcome,
     ranking::Division,
     service::{App, RawMoves},
     store::RunOrder,
-    web::problem::{self, Problem},
+    web::{
+        origin::Origin,
+        pages::Reference,
+        problem::{self, Problem},
+    },
 };
 
 #[derive(OpenApi)]
@@ -59,8 +62,10 @@ async fn get_openapi() -> impl IntoResponse {
 }
 
 pub fn viewer() -> Router<App> {
-    let config = Config::new([format!("{PREFIX}/openapi.json")]).validator_url("none").use_base_layout();
-    SwaggerUi::new("/api/docs").config(config).into()
+    static REFERENCE: LazyLock<Reference> =
+        LazyLock::new(|| Reference::of(&DOCUMENT.parse().expect("the document was written as JSON")));
+    let page = get(async |origin: Origin| REFERENCE.page(&origin));
+    Router::new().route("/api/docs", page.clone()).route("/api/docs/", page)
 }
 
 /// How a game stands.

@@ -10,6 +10,7 @@ mod leaderboard;
 mod leagues;
 mod play;
 mod profile;
+mod reference;
 mod run;
 mod standings;
 mod text;
@@ -20,6 +21,8 @@ use axum::{
     http::{StatusCode, header},
     response::{Html, IntoResponse, Response},
 };
+
+pub use reference::Reference;
 
 use crate::service::App;
 
