@@ -14,6 +14,7 @@ mod faults;
 mod guards;
 mod leaderboards;
 mod leagues;
+mod pages;
 mod periods;
 mod players;
 mod privacy;

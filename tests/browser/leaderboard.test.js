@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { addDays } from '../../static/js/core/calendar.js';
+import { DAY, visitAt } from './games.js';
+import { PHONE, assertAccessible, startServer, useSite } from './harness.js';
+import { assertFitsWidth, newPlayer, openAs, rankedNames, submitRun } from './players.js';
+
+const site = useSite();
+const BOARD = `/leaderboard/${DAY}`;
+const SMALL = { ...PHONE, viewport: { width: 320, height: 568 } };
+
+let made;
+/** Thirty players with the same short run, who rank in the order of their numbers. */
+const crowd = () =>
+  (made ??= (async () => {
+    const players = [];
+    for (let index = 1; index <= 30; index++) players.push(await newPlayer(site, `Player ${index}`, 20));
+    return players;
+  })());
+
+const live = (page) => page.locator('#pulse', { hasText: /^Live$/ }).waitFor();
+const link = (page, name) => page.getByRole('link', { name, exact: true });
+const focused = (page) => page.evaluate(() => document.activeElement.textContent);
+
+async function setHidden(page, hidden) {
+  await page.evaluate((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, hidden);
+}
+
+test('a submission appears on another’s open page, which keeps its focus, scroll and opened table', async (t) => {
+  const players = await crowd();
+  const page = await openAs(site, t, players[29], BOARD, PHONE);
+  await live(page);
+  await page.getByText('As a table').click();
+  await link(page, 'Player 12').focus();
+  await page.evaluate(() => scrollTo(0, 500));
+
+  await newPlayer(site, '<b>x</b>', 40);
+  await link(page, '<b>x</b>').waitFor();
+  assert.equal((await rankedNames(page))[0], '<b>x</b>');
+  assert.match(await page.locator('#own-rank').innerText(), /#31/);
+  assert.deepEqual([await focused(page), await page.evaluate(() => scrollY)], ['Player 12', 500]);
+  assert.equal(await page.locator('details[open]').count(), 1);
+
+  // The row with the focus now moves itself, past a dozen others.
+  await submitRun(site, players[11], 60);
+  await page.locator('#ranks tbody tr:first-child', { hasText: 'Player 12' }).waitFor();
+  assert.deepEqual([await focused(page), await page.evaluate(() => scrollY)], ['Player 12', 500]);
+  const patched = await page.locator('#ranks').innerText();
+  await page.reload();
+  assert.equal(await page.locator('#ranks').innerText(), patched);
+});
+
+test('the focus stays on the board when its row is pushed to the next page', async (t) => {
+  await crowd();
+  const page = await site.open(t, BOARD);
+  await page.locator('#ranks .name a').last().focus();
+  await newPlayer(site, 'Pusher', 40);
+  await link(page, 'Pusher').waitFor();
+  assert.equal(await page.evaluate(() => document.activeElement.id), 'standings-title');
+});
+
+test('many changes make one request, and a hidden tab makes none until it is seen again', async (t) => {
+  await crowd();
+  const page = await site.open(t, BOARD);
+  await live(page);
+  const requests = [];
+  page.on('request', (request) => requests.push(new URL(request.url()).pathname));
+  await setHidden(page, true);
+  for (const name of ['Ann', 'Ben', 'Cy']) await newPlayer(site, name, 50);
+  assert.deepEqual(requests, []);
+  await setHidden(page, false);
+  await link(page, 'Cy').waitFor();
+  assert.deepEqual(requests, [`/api/v1/daily/${DAY}/events`, BOARD]);
+});
+
+test('a page says when it has lost the server, and catches up when it is back', async (t) => {
+  const { database } = site.server;
+  let second = await startServer({ database });
+  t.after(() => second.stop());
+  const page = await site.open(t, second.url + BOARD);
+  await live(page);
+  await second.stop();
+  await page.getByText('Reconnecting').waitFor();
+  await newPlayer(site, 'Meanwhile', 70);
+  second = await startServer({ database, port: new URL(second.url).port });
+  await link(page, 'Meanwhile').waitFor();
+  await live(page);
+});
+
+test('the viewer’s own row is in sight on a small phone, near or far, without JavaScript too', async (t) => {
+  const players = await crowd();
+  for (const player of [players[15], players[29]]) {
+    const page = await site.visitor(t, { ...SMALL, javaScriptEnabled: false });
+    await page.context().addCookies([{ name: 'daily2048_token', value: player.token, url: site.url }]);
+    await page.goto(BOARD);
+    const { y, height } = await page.locator('tr.you').boundingBox();
+    assert.ok(y >= 0 && y + height <= SMALL.viewport.height + 1, `${player.name} is at ${y}`);
+  }
+});
+
+test('the plain address shows the date on the visitor’s own calendar', async (t) => {
+  for (const [timezoneId, time] of [
+    ['America/New_York', '2027-03-15T00:30-04:00'],
+    ['Asia/Kolkata', '2027-03-15T00:10+05:30'],
+    ['America/Los_Angeles', '2027-03-15T17:30-07:00'],
+  ]) {
+    const page = await visitAt(site, t, time, { timezoneId });
+    await page.goto('/leaderboard?utm_source=chat');
+    await page.getByRole('heading', { name: '15 March 2027' }).waitFor();
+    await link(page, 'Week').click();
+    await page.getByRole('heading', { name: '15 – 21 Mar 2027' }).waitFor();
+
+    // A tab that is woken a week later.
+    await page.clock.setFixedTime(time.replace('-15T', '-22T'));
+    await setHidden(page, false);
+    await page.getByRole('heading', { name: '22 – 28 Mar 2027' }).waitFor();
+  }
+});
+
+test('boards, profiles and the API’s page are accessible and fit a small phone', async (t) => {
+  await crowd();
+  const player = await newPlayer(site, 'W'.repeat(24), 10);
+  await submitRun(site, player, 120, addDays(DAY, 1));
+  const idle = await newPlayer(site, 'Idle');
+  const page = await openAs(site, t, player, BOARD, SMALL);
+  const boards = [`${BOARD}?page=2`, `${BOARD}?division=bots`, '/leaderboard/all-time', '/leaderboard/streaks'];
+  for (const path of [BOARD, ...boards, `/players/${player.id}`, `/players/${idle.id}`, '/api/docs']) {
+    await page.goto(path);
+    await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
+    await assertFitsWidth(page);
+    await assertAccessible(page);
+  }
+});
+
+test('a link on the API’s page opens what it points to', async (t) => {
+  const page = await site.open(t, '/api/docs#submit_run');
+  await page.locator('#submit_run').getByRole('link', { name: 'RankedRun' }).first().click();
+  await page.locator('#type-RankedRun').getByText('max_tile').waitFor();
+});

@@ -1,0 +1,43 @@
+// Players, runs and pages for the tests of leaderboards, leagues and accounts.
+
+import assert from 'node:assert/strict';
+
+import { dailySeed } from '../../static/js/core/calendar.js';
+import { simpleGame } from '../js/support.js';
+import { DAY } from './games.js';
+
+/** Submits the first `length` moves of one simple game, so that more moves never score less. */
+export function submitRun(site, { token }, length, date = DAY) {
+  return site.api('POST', `/daily/${date}/runs`, { moves: simpleGame(dailySeed(date), 4, length).moves }, token);
+}
+
+/** Registers a player, with a run if `length` is given. */
+export async function newPlayer(site, name, length, date = DAY) {
+  const player = await site.api('POST', '/players', { name });
+  if (length) await submitRun(site, player, length, date);
+  return player;
+}
+
+/** A new tab at `path`, signed in as `player`. */
+export async function openAs(site, t, player, path, options) {
+  const page = await site.visitor(t, options);
+  await site.signIn(page, player);
+  await page.goto(path);
+  return page;
+}
+
+export const rankedNames = (page) => page.locator('#ranks .name bdi').allTextContents();
+
+export const dialogButton = (page, name) => page.getByRole('dialog').getByRole('button', { name, exact: true });
+
+export async function assertFitsWidth(page) {
+  const spare = await page.evaluate(() => document.documentElement.clientWidth - document.documentElement.scrollWidth);
+  assert.equal(spare, 0, `${page.url()} scrolls sideways`);
+}
+
+/** Asserts that a QR code on the page is that of `text`. */
+export async function assertEncodes(site, picture, text) {
+  const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify({ text }) };
+  const { path } = await (await fetch(`${site.url}/qr`, request)).json();
+  assert.equal(await picture.locator('path').getAttribute('d'), path);
+}
