@@ -34,6 +34,7 @@ test('a visitor plays to the end, picks a name and is ranked among their neighbo
   await pickName(page, 'Cassandra');
   await page.getByRole('heading', { name: 'You are #1 of 2' }).waitFor();
   assert.deepEqual(await page.locator('.neighbours .name').allTextContents(), ['Cassandra (you)', '<b>x</b>']);
+  await page.getByRole('link', { name: '1-day streak' }).waitFor();
   await assertAccessible(page);
   const { entries } = await site.api('GET', `/daily/${DAY}/leaderboard`);
   assert.deepEqual([entries[0].player.name, entries[0].score], ['Cassandra', whole.score]);
@@ -138,6 +139,17 @@ test('a player who was signed out elsewhere is asked for a name, and keeps the r
   await button(page, 'Submit as Gone').click();
   await pickName(page, 'Back');
   await page.getByText('Back (you)').waitFor();
+});
+
+test('a player whose storage was cleared, but not the cookie, can give their own name again', async (t) => {
+  const page = await visitAt(site, t, NOON);
+  await site.signIn(page, await site.api('POST', '/players', { name: 'Regular' }));
+  await page.evaluate(() => localStorage.clear());
+  await page.goto('/daily');
+  await pressQuickly(page, thirty.moves);
+  await button(page, 'Submit').click();
+  await pickName(page, 'regular');
+  await page.getByText('Regular (you)').waitFor();
 });
 
 test('a second tab catches up, and its move costs the first nothing', async (t) => {

@@ -47,8 +47,8 @@ test('the result card leads to a replay, the costliest moves, and another try fr
 });
 
 test('a long review comes in pages with progress, survives a failure, and adds up to the whole', async (t) => {
-  const game = simpleGame('a', 5, 520);
-  const whole = await site.api('POST', '/review', { seed: 'a', size: 5, moves: game.moves });
+  const game = simpleGame('d', 5, 520);
+  const whole = await site.api('POST', '/review', { seed: 'd', size: 5, moves: game.moves });
   const page = await site.visitor(t);
   let release;
   const held = new Promise((resolve) => (release = resolve));

@@ -56,7 +56,7 @@ test('each size keeps its run, and a seed link offers back the run that it displ
   await shows(page, fifty);
 
   await page.goto('/?seed=b&size=4');
-  await shows(page, new Game('b', 4));
+  assert.deepEqual(await readBoard(page), boardOf(new Game('b', 4)));
   await button(page, 'Bring it back').click();
   await page.reload();
   assert.deepEqual(await readBoard(page), boardOf(fifty));

@@ -13,6 +13,8 @@ import { randomSeed } from './seed.js';
 
 const SAVE_VERSION = 1;
 const RULES_VERSION = 1;
+/** A later time could not be written as a date. */
+const LATEST_TIME = Date.UTC(9999, 0);
 
 /** @param {unknown} value */
 export const wholeNumber = (value) => (Number.isSafeInteger(value) && Number(value) > 0 ? Number(value) : 0);
@@ -89,7 +91,7 @@ export class Run {
     Object.assign(run, { id, start, date, celebrated: save.celebrated === true, practice: save.practice === true });
     run.revision = wholeNumber(save.revision);
     run.elapsed = wholeNumber(save.elapsed);
-    run.playedAt = wholeNumber(save.played_at);
+    run.playedAt = Math.min(wholeNumber(save.played_at), LATEST_TIME);
     run.attempt = wholeNumber(save.attempt) || 1;
     for (const tool of /** @type {const} */ (['undo', 'swap', 'clear', 'hint'])) {
       run.tools[tool] = wholeNumber(save.tools?.[tool]);

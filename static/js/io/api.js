@@ -29,7 +29,7 @@ export class ApiError extends Error {
  * @param {'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} method
  * @param {string} path What follows `/api/v1`.
  * @param {object} [body]
- * @param {AbortSignal} [signal] Aborting rejects with the signal's reason, which is no `ApiError`.
+ * @param {AbortSignal} [signal] Takes the timeout's place. Aborting rejects with its reason, no `ApiError`.
  * @returns {Promise<any>} The answer, or null for a 204.
  * @throws {ApiError}
  */
@@ -41,7 +41,7 @@ export async function api(method, path, body, signal) {
       method,
       headers: body ? { 'Content-Type': 'application/json' } : {},
       body: body && JSON.stringify(body),
-      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT), ...(signal ? [signal] : [])]),
+      signal: signal ?? AbortSignal.timeout(TIMEOUT),
     });
     if (response.ok) return response.status === 204 ? null : await response.json();
     answer = await response.json().catch(() => null);

@@ -24,11 +24,10 @@ export async function checkSeed(seed) {
  * @param {number} size
  * @throws {Error} Saying why there can be no such run.
  */
-export async function linkedRun(link, size) {
+export function linkedRun(link, size) {
   const seed = link.get('seed') ?? randomSeed();
   const board = link.get('board');
   const start = board === null ? null : parseBoard(board);
   const run = new Run(Game.replay(seed, start ? sizeOf(start) : size, link.get('moves') ?? '', start ?? undefined));
-  await checkSeed(seed);
   return Object.assign(run, { start, practice: start !== null || link.has('moves'), celebrated: run.game.won });
 }

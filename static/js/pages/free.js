@@ -1,10 +1,13 @@
 // Free play, at `/`.
 
 import { SIZES, isDirection } from '../core/board.js';
+import { dateOfSeed } from '../core/calendar.js';
 import { counted, formatNumber, sentence } from '../core/format.js';
 import { Game } from '../core/game.js';
 import { Run } from '../core/run.js';
 import { randomSeed } from '../core/seed.js';
+import { messageOf } from '../io/api.js';
+import { checkSeed, linkedRun } from '../io/linked-run.js';
 import { changeSettings, settings } from '../io/settings.js';
 import { byId } from '../ui/dom.js';
 import { onKeys } from '../ui/input.js';
@@ -131,10 +134,12 @@ async function follow(link) {
   const { seed, size } = session.run.game;
   if (link.get('seed') === seed && !link.has('moves') && !link.has('board')) return;
   try {
-    const module = await needed(import('../io/linked-run.js'));
-    if (module) takeUp(await module.linkedRun(link, size));
+    const run = linkedRun(link, size);
+    // Any other link is followed at once, so that the first key press already plays its game.
+    if (dateOfSeed(run.game.seed)) await checkSeed(run.game.seed);
+    takeUp(run);
   } catch (error) {
-    toast(`That link was not opened. ${sentence(/** @type {Error} */ (error).message)}`, { sticky: true });
+    toast(`That link was not opened. ${messageOf(error)}`, { sticky: true });
   }
 }
 

@@ -7,6 +7,7 @@ import { reviewLink } from '../core/links.js';
 import { Run, usedTools } from '../core/run.js';
 import { messageOf } from '../io/api.js';
 import { allGames, exportGames, importGames } from '../io/history.js';
+import { checkSeed } from '../io/linked-run.js';
 import { readBests } from '../io/saves.js';
 import { remove } from '../io/storage.js';
 import { tileChip } from './board.js';
@@ -61,9 +62,10 @@ export function showHistory(size, page) {
   const message = h('p', { class: 'fine', role: 'status' }, 'Games are kept on this device only.');
 
   /** @param {Save} save */
-  function resume(save) {
+  async function resume(save) {
     try {
       const run = Run.fromSave(save);
+      await checkSeed(save.seed);
       dialog.close();
       page.resume(run);
     } catch (error) {

@@ -1,13 +1,27 @@
 // Becoming a player: a name, and then the recovery code that brings it back on another device.
 
-import { api, messageOf } from '../io/api.js';
-import { signIn } from '../io/player.js';
+import { ApiError, api, messageOf } from '../io/api.js';
+import { rememberPlayer, signIn } from '../io/player.js';
 import { button, h } from './dom.js';
 import { copyButton, download } from './share.js';
 
 /** @import { Player } from '../io/player.js' */
 
 let forms = 0;
+
+/**
+ * Browsers clear a site's storage sooner than its cookies. The name that is "taken" may then be the player's own.
+ * @param {unknown} problem
+ * @param {string} name
+ * @returns {Promise<Player | null>}
+ */
+async function ownName(problem, name) {
+  if (!(problem instanceof ApiError) || problem.code !== 'name_taken') return null;
+  const player = await api('GET', '/me').catch(() => null);
+  if (player?.name.toLowerCase() !== name.trim().toLowerCase()) return null;
+  rememberPlayer(player);
+  return player;
+}
 
 /**
  * A form that registers a name and signs it in. A refusal is shown beside the field, and changes nothing else.
@@ -45,6 +59,8 @@ export function nameForm({ action, onDone, extra }) {
       if (registered?.name !== name) registered = { name, token: (await api('POST', '/players', { name })).token };
       onDone(await signIn(registered.token), registered.token);
     } catch (problem) {
+      const known = await ownName(problem, input.value);
+      if (known) return void onDone(known, '');
       error.textContent = messageOf(problem);
       input.ariaInvalid = 'true';
       input.focus();
@@ -73,9 +89,10 @@ export function nameForm({ action, onDone, extra }) {
 /**
  * The offer of a recovery code. The page does not keep the code, so this is the moment to save it.
  * @param {Player} player
- * @param {string} token
+ * @param {string} token Empty for a player who turned out to be signed in already.
  */
 export function recoveryCode({ name }, token) {
+  if (!token) return h('p', { class: 'notice' }, 'Welcome back, ', h('bdi', {}, name), '.');
   const link = `${location.origin}/account#token=${encodeURIComponent(token)}`;
   const file = `daily2048 recovery code for ${name}\n\n${token}\n\nOr open this link:\n${link}\n`;
   return h(

@@ -47,11 +47,17 @@ export function ranking(date, answer, playerId) {
     },
     (error) => fill(rows, h('p', { class: 'fine' }, `The run is in, but the table did not load. ${messageOf(error)}`)),
   );
+  const streak = h('a', { class: 'badge', href: `/players/${playerId}`, hidden: true });
+  api('GET', `/players/${playerId}`).then(
+    ({ streak: { current } }) => Object.assign(streak, { textContent: `${current}-day streak`, hidden: current < 1 }),
+    // The card is whole without it.
+    () => {},
+  );
   const href = `/leaderboard/${date}${division === 'people' ? '' : `?division=${division}`}`;
   return h(
     'div',
     { class: 'stack tight' },
-    h('div', { class: 'cluster spread' }, heading, h('a', { href }, 'Full leaderboard')),
+    h('div', { class: 'cluster spread' }, heading, streak, h('a', { href }, 'Leaderboard')),
     notice && h('p', { class: 'notice' }, notice),
     rows,
   );
