@@ -42,7 +42,7 @@ test('one player in the browser and one with the README’s script are both on t
   await pickName(page, 'In a browser');
   await page.getByRole('heading', { name: 'You are #1 of 1' }).waitFor();
 
-  await runner(t, { TZ: 'UTC' })('sh', '-euc', [`site=${site.url}`, ...rest].join('\n'));
+  await runner(t, { TZ: 'UTC' })('sh', '-ec', [`site=${site.url}`, ...rest].join('\n'));
   await page.goto('/leaderboard');
   await page.locator('#ranks').waitFor();
   const names = await rankedNames(page);

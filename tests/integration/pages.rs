@@ -134,6 +134,18 @@ async fn an_empty_board_says_why_and_only_an_open_one_is_watched() {
 }
 
 #[tokio::test]
+async fn pages_are_told_to_wait_longer_as_watchers_gather() {
+    let site = Site::start().await;
+    let pause = async || between(&html(&site, "/leaderboard").await, "data-pause=\"", "\"")[0].parse::<u32>().unwrap();
+    assert_eq!(pause().await, 1000);
+    let mut watchers = Vec::new();
+    for _ in 0..150 {
+        watchers.push(site.api(Method::GET, "/daily/today/events").send().await.unwrap().error_for_status().unwrap());
+    }
+    assert!(pause().await >= 1500);
+}
+
+#[tokio::test]
 async fn a_wrong_address_gets_a_page_that_names_the_cause() {
     let site = Site::start().await;
     let ada = site.player("Ada").await;
@@ -144,7 +156,7 @@ async fn a_wrong_address_gets_a_page_that_names_the_cause() {
         ("/players/ada", 404, "player"),
         ("/players/00000000-0000-0000-0000-000000000000", 404, "no player"),
         (&format!("/players/{}?month=May", ada.id), 400, "2026-12"),
-        ("/leagues/CDFG", 404, "may have been replaced"),
+        ("/leagues/CDFG", 404, "have been replaced"),
         ("/leagues?code=CDFG", 404, "No league has that code"),
         ("/runs/00000000-0000-0000-0000-000000000000/card.png", 404, "no run"),
     ] {
@@ -216,6 +228,10 @@ async fn a_league_shows_each_visitor_what_they_may_do() {
         let answer = site.page(&format!("/leagues?code={typed}")).await;
         assert_eq!((answer.status, answer.header("location")), (303, path.as_str()));
     }
+
+    let replaced = maker.send(Method::POST, &format!("{path}/code")).await.expect(200);
+    let (old, new_code) = (member.page(&path).await, replaced["code"].as_str().unwrap());
+    assert!(old.status == 404 && old.text.contains(new_code) && !stranger.page(&path).await.text.contains(new_code));
 }
 
 #[tokio::test]
@@ -243,9 +259,10 @@ async fn a_runs_card_is_a_png_that_caches_may_keep_until_the_run_is_gone() {
     let site = Site::start().await;
     let ada = site.player("Ada").await;
     let run = ada.submit(TODAY, &games::of_length(TODAY, "", 1, 150)).await.expect(201);
-    let path = format!("/runs/{}/card.png", run["id"].as_str().unwrap());
+    let page = html(&site, &format!("/runs/{}", run["id"].as_str().unwrap())).await;
+    let path = between(&page, "og:image\" content=\"", "\"")[0].strip_prefix(&site.origin).unwrap();
 
-    let answer = site.request(Method::GET, &path).send().await.unwrap();
+    let answer = site.request(Method::GET, path).send().await.unwrap();
     let headers = answer.headers().clone();
     assert_eq!(headers["content-type"], "image/png");
     assert_eq!(headers["cache-control"], "public, max-age=3600");
@@ -258,7 +275,7 @@ async fn a_runs_card_is_a_png_that_caches_may_keep_until_the_run_is_gone() {
         assert_eq!(colour(a) == colour(b), cells.concat()[a as usize] == cells.concat()[b as usize], "{a} and {b}");
     }
 
-    let again = || Answer::of(site.request(Method::GET, &path).header("if-none-match", &headers["etag"]));
+    let again = || Answer::of(site.request(Method::GET, path).header("if-none-match", &headers["etag"]));
     assert_eq!(again().await.status, 304);
     ada.send(Method::DELETE, "/me").await.expect(204);
     assert_eq!(again().await.status, 404);

@@ -64,13 +64,18 @@ async fn list(State(app): State<App>, caller: Option<Caller>, Query(lookup): Que
             Err(error) => return Err(error),
         }
     }
+    own_leagues(&app, caller, lookup.code).await
+}
+
+/// Also the answer to an unknown code, since a member whose link was replaced finds the new one here.
+async fn own_leagues(app: &App, caller: Option<Caller>, unknown: Option<String>) -> Result<Response> {
     let viewer = caller.map(|caller| caller.player);
     let leagues = match &viewer {
         Some(player) => app.leagues_of(player).await?,
         None => Vec::new(),
     };
-    let status = if lookup.code.is_some() { StatusCode::NOT_FOUND } else { StatusCode::OK };
-    Ok((status, render_for_viewer(&Leagues { viewer, leagues, unknown: lookup.code })).into_response())
+    let status = if unknown.is_some() { StatusCode::NOT_FOUND } else { StatusCode::OK };
+    Ok((status, render_for_viewer(&Leagues { viewer, leagues, unknown })).into_response())
 }
 
 /// People paste the whole link as often as the code.
@@ -86,7 +91,10 @@ async fn show(
     Path(code): Path<String>,
     Query(choice): Query<Choice>,
 ) -> Result<Response> {
-    let league = app.league(&code).await?;
+    let league = match app.league(&code).await {
+        Err(error) if error.code == ErrorCode::NotFound => return own_leagues(&app, caller, Some(code)).await,
+        found => found?,
+    };
     let board = choice.board.as_deref().unwrap_or("day");
     let address = Address::read(board, &choice, Some(league.code.as_str()), app.today())?;
     let member = viewer(&caller).filter(|viewer| league.members.iter().any(|member| member.id == viewer.id));
