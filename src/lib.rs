@@ -7,6 +7,7 @@ mod cli;
 mod daily;
 pub mod engine;
 mod player;
+mod race;
 mod ranking;
 mod review;
 mod server;

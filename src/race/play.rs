@@ -1,0 +1,93 @@
+//! One racer's game: the accepted moves, where they lead, and how the score grew.
+
+use super::Refusal;
+use crate::engine::{Action, Board, Deal, Direction, IllegalAction, NoEffect, Position, Seed, Size};
+
+const MOVES_IN_HAND: u64 = 60;
+const MOVES_A_SECOND: u64 = 30;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Play {
+    pub position: Position,
+    pub moves: Vec<Direction>,
+    /// In time order, and ending with the latest move.
+    pub trail: Vec<Sample>,
+}
+
+/// A score, and when it was reached in milliseconds from the start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sample {
+    pub at: u32,
+    pub score: u32,
+}
+
+impl Play {
+    /// Before the start, when there is no seed and so no tile.
+    pub fn blank(size: Size) -> Self {
+        Self::at(Position { board: Board::empty(size), score: 0, move_count: 0, won: false })
+    }
+
+    pub(super) fn opening(seed: &Seed, size: Size) -> Self {
+        Self::at(Position::opening(size, &mut Deal::new(seed)))
+    }
+
+    fn at(position: Position) -> Self {
+        Self { position, moves: Vec::new(), trail: Vec::new() }
+    }
+
+    /// The moves from this one on, as letters.
+    pub fn letters(&self, from: usize) -> String {
+        self.moves.iter().skip(from).map(|direction| direction.letter()).collect()
+    }
+
+    /// How many of `moves`, which claim to follow `from` others, are accepted already.
+    pub(super) fn repeated(&self, from: usize, moves: &[Direction]) -> Result<usize, Refusal> {
+        let accepted = self.moves.get(from..).ok_or(Refusal::Gap { from, accepted: self.moves.len() })?;
+        match accepted.iter().zip(moves).position(|(accepted, sent)| accepted != sent) {
+            Some(index) => Err(Refusal::Changed(from + index + 1)),
+            None => Ok(accepted.len().min(moves.len())),
+        }
+    }
+
+    /// Plays what follows the first `skip` of `moves`, all or nothing, `elapsed` milliseconds into the race.
+    pub(super) fn extend(
+        &mut self,
+        seed: &Seed,
+        moves: &[Direction],
+        skip: usize,
+        elapsed: u32,
+    ) -> Result<(), Refusal> {
+        let allowed = MOVES_IN_HAND + MOVES_A_SECOND * u64::from(elapsed) / 1000;
+        if (self.moves.len() + moves.len() - skip) as u64 > allowed {
+            return Err(Refusal::TooFast(allowed));
+        }
+        let (mut position, mut deal) = (self.position, Deal::new(seed));
+        for (index, &direction) in moves.iter().enumerate().skip(skip) {
+            if position.play(direction, &mut deal).is_none() {
+                let (action, cause) = (Action::Move(direction), NoEffect::Blocked(direction));
+                return Err(IllegalAction { action_number: index + 1, action, cause }.into());
+            }
+        }
+        self.position = position;
+        self.moves.extend(&moves[skip..]);
+        self.record(elapsed);
+        Ok(())
+    }
+
+    /// Samples lie a second apart, and later a thirtieth of the time so far, so that an hour takes under 200.
+    fn record(&mut self, elapsed: u32) {
+        // Another instance's clock may be a little ahead of this one's.
+        let at = elapsed.max(self.last_move_at());
+        if let [.., kept, last] = self.trail[..]
+            && last.at - kept.at < (kept.at / 30).max(1000)
+        {
+            self.trail.pop();
+        }
+        self.trail.push(Sample { at, score: u32::try_from(self.position.score).unwrap_or(u32::MAX) });
+    }
+
+    /// In milliseconds from the start; 0 before the first.
+    pub(super) fn last_move_at(&self) -> u32 {
+        self.trail.last().map_or(0, |sample| sample.at)
+    }
+}

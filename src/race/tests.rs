@@ -1,0 +1,335 @@
+use std::collections::HashMap;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use proptest::{prelude::*, test_runner::RngSeed};
+use uuid::Uuid;
+
+use super::{room::SEATS, *};
+use crate::engine::{Action, Deal, Direction, MoveList, Seed, Size, replay};
+
+/// A room with a clock of its own, whose players are known by their serial numbers.
+struct Table {
+    room: Room,
+    now: DateTime<Utc>,
+}
+
+impl Table {
+    fn new(size: Size, seconds: Option<u64>, tile: Option<u64>) -> Self {
+        let now = DateTime::UNIX_EPOCH;
+        Self { room: Room::new(Terms::new(size, seconds, tile).unwrap(), Some(0), now), now }
+    }
+
+    /// A lobby with these players, none ready.
+    fn of(players: i64, seconds: Option<u64>, tile: Option<u64>) -> Self {
+        let mut table = Self::new(Size::Four, seconds, tile);
+        (0..players).for_each(|player| table.join(player).unwrap());
+        table
+    }
+
+    fn started(mut self) -> Self {
+        let everyone: Vec<Who> = self.room.seats.iter().map(Seat::who).collect();
+        everyone.into_iter().for_each(|who| self.apply(who, Event::Ready).unwrap());
+        assert_eq!(self.wait(3000), Status::Running);
+        self
+    }
+
+    fn seed(&self) -> impl Fn() -> Seed + use<> {
+        let now = self.now.timestamp_millis();
+        move || format!("race:{now}").parse().unwrap()
+    }
+
+    fn apply(&mut self, who: Who, event: Event) -> Result<(), Refusal> {
+        self.room.apply(who, event, self.now, self.seed())
+    }
+
+    fn send(&mut self, player: i64, event: Event) -> Result<(), Refusal> {
+        self.apply(Who::Player(player), event)
+    }
+
+    fn join(&mut self, serial: i64) -> Result<(), Refusal> {
+        self.send(serial, Event::Join(Person { serial, id: Uuid::nil(), name: serial.to_string(), bot: false }))
+    }
+
+    fn wait(&mut self, milliseconds: i64) -> Status {
+        self.now += TimeDelta::milliseconds(milliseconds);
+        self.room.advance(self.now, self.seed());
+        self.room.status(self.now)
+    }
+
+    /// Up to `count` legal moves from where a player stands.
+    fn legal(&self, player: i64, count: usize) -> Vec<Direction> {
+        let (Some(seat), Some(seed)) = (self.room.seat(Who::Player(player)), &self.room.seed) else { return vec![] };
+        let (mut position, mut deal) = (seat.play.position, Deal::new(seed));
+        let next = |turn: usize| {
+            let mut ways = (0..4).map(|way| Direction::ALL[(way + turn * (1 + player as usize)) % 4]);
+            ways.find(|&way| position.play(way, &mut deal).is_some())
+        };
+        (0..count).map_while(next).collect()
+    }
+
+    fn count(&self, player: i64) -> usize {
+        self.room.seat(Who::Player(player)).map_or(0, |seat| seat.play.moves.len())
+    }
+
+    fn play(&mut self, player: i64, count: usize) -> Result<(), Refusal> {
+        self.send(player, Event::Moves { from: self.count(player), moves: self.legal(player, count) })
+    }
+
+    /// The moves that opponents owe, as events.
+    fn opponents(&self) -> Vec<(Who, Event)> {
+        self.room.opponent_turns(self.now).map(|turn| (Who::Opponent(turn.strength), turn.play())).collect()
+    }
+}
+
+#[test]
+fn a_third_who_arrives_in_the_countdown_is_seated_and_delays_nobody() {
+    let mut table = Table::of(2, Some(60), None);
+    (0..2).for_each(|player| table.send(player, Event::Ready).unwrap());
+    assert_eq!(table.wait(2000), Status::Countdown);
+    table.join(2).unwrap();
+    assert_eq!((table.wait(999), &table.room.seed), (Status::Countdown, &None));
+    assert_eq!(table.wait(1), Status::Running);
+    assert_eq!((table.play(2, 5), table.join(3)), (Ok(()), Err(Refusal::Started)));
+}
+
+#[test]
+fn one_who_never_gets_ready_costs_thirty_seconds_whatever_they_do() {
+    let mut table = Table::of(3, Some(60), None);
+    (0..2).for_each(|player| table.send(player, Event::Ready).unwrap());
+    for newcomer in 3..32 {
+        assert_eq!(table.wait(1000), Status::Lobby);
+        table.join(newcomer).unwrap();
+        table.send(newcomer - 1, Event::Leave).unwrap();
+    }
+    assert_eq!([table.wait(1000), table.wait(3000)], [Status::Countdown, Status::Running]);
+}
+
+#[test]
+fn a_countdown_needs_two_who_are_ready_and_one_of_them_a_person() {
+    let mut table = Table::of(1, Some(60), None);
+    Strength::ALL.into_iter().for_each(|strength| table.send(0, Event::AddOpponent(strength)).unwrap());
+    assert_eq!(table.wait(60_000), Status::Lobby);
+    table.send(0, Event::Ready).unwrap();
+    assert_eq!(table.wait(2999), Status::Countdown);
+    table.send(0, Event::Leave).unwrap();
+    assert_eq!((table.wait(60_000), table.room.seed), (Status::Lobby, None));
+}
+
+#[test]
+fn a_full_room_gives_up_only_the_seat_of_one_who_is_away_and_not_ready() {
+    let mut table = Table::of(8, Some(60), None);
+    table.send(1, Event::Ready).unwrap();
+    table.send(1, Event::Disconnect).unwrap();
+    assert_eq!(table.join(8), Err(Refusal::Full));
+    table.send(2, Event::Disconnect).unwrap();
+    assert_eq!((table.join(8), table.join(2), table.join(1)), (Ok(()), Err(Refusal::Full), Ok(())));
+}
+
+#[test]
+fn the_maker_is_the_host_while_they_are_there() {
+    let mut table = Table::of(0, Some(60), None);
+    [1, 0].into_iter().for_each(|player| table.join(player).unwrap());
+    assert_eq!(table.send(1, Event::AddOpponent(Strength::Easy)), Err(Refusal::NotHost));
+    table.send(0, Event::Disconnect).unwrap();
+    assert_eq!(table.send(1, Event::AddOpponent(Strength::Easy)), Ok(()));
+}
+
+#[test]
+fn the_speed_limit_is_sixty_moves_and_thirty_a_second() {
+    let mut table = Table::new(Size::Six, Some(60), None);
+    (0..2).for_each(|player| table.join(player).unwrap());
+    let mut table = table.started();
+    assert_eq!((table.play(0, 61), table.play(0, 60)), (Err(Refusal::TooFast(60)), Ok(())));
+    table.wait(1500);
+    assert_eq!((table.play(0, 46), table.play(0, 45)), (Err(Refusal::TooFast(105)), Ok(())));
+}
+
+#[test]
+fn a_race_ends_when_every_board_is_over() {
+    let mut table = Table::of(2, Some(600), None).started();
+    table.wait(100_000);
+    table.play(0, 3000).unwrap();
+    assert_eq!(table.wait(1000), Status::Running);
+    table.play(1, 3000).unwrap();
+    assert_eq!(table.room.ended_at, Some(table.now));
+}
+
+#[test]
+fn leaving_ends_a_race_only_when_no_other_person_is_playing() {
+    let mut table = Table::of(2, None, Some(2048));
+    table.send(0, Event::AddOpponent(Strength::Hard)).unwrap();
+    let mut table = table.started();
+    table.play(1, 1).unwrap();
+    table.wait(59_999);
+    table.send(0, Event::Leave).unwrap();
+    assert_eq!((table.play(0, 1), table.wait(1)), (Err(Refusal::Left), Status::Running));
+    table.send(0, Event::Leave).unwrap();
+    assert_eq!(table.wait(0), Status::Finished);
+}
+
+#[test]
+fn a_stronger_opponent_scores_more_at_a_human_pace() {
+    let mut table = Table::of(1, Some(120), None);
+    Strength::ALL.into_iter().for_each(|strength| table.send(0, Event::AddOpponent(strength)).unwrap());
+    let mut table = table.started();
+    while table.wait(500) == Status::Running {
+        table.opponents().into_iter().for_each(|(who, moves)| table.apply(who, moves).unwrap());
+    }
+    let order: Vec<Who> = table.room.standings().into_iter().map(Seat::who).collect();
+    assert_eq!(order[..3], [Strength::Hard, Strength::Medium, Strength::Easy].map(Who::Opponent));
+    assert_eq!(Strength::ALL.map(|strength| strength.moves_by(120_000)), [150, 299, 478]);
+}
+
+#[test]
+fn an_opponent_plays_the_same_game_however_its_turns_are_cut() {
+    let game = |step| {
+        let mut table = Table::of(1, Some(60), None);
+        table.send(0, Event::AddOpponent(Strength::Hard)).unwrap();
+        let mut table = table.started();
+        for _ in 0..20_000 / step {
+            table.wait(step);
+            while let Some((who, moves)) = table.opponents().pop() {
+                table.apply(who, moves).unwrap();
+            }
+        }
+        table.room.seats[1].play.letters(0)
+    };
+    assert_eq!((game(100).len(), game(100)), (Strength::Hard.moves_by(20_000), game(20_000)));
+}
+
+#[test]
+fn an_hour_of_scores_stays_small_and_ends_with_the_last() {
+    let mut table = Table::new(Size::Six, Some(3600), None);
+    (0..2).for_each(|player| table.join(player).unwrap());
+    let mut table = table.started();
+    // Ever slower, so that the board lasts, and always quicker than the samples.
+    while table.wait((table.room.elapsed(table.now) / 100).max(200).into()) == Status::Running {
+        table.play(0, 1).unwrap();
+    }
+    let Play { trail, position, .. } = &table.room.seats[0].play;
+    assert!((100..200).contains(&trail.len()) && position.move_count > 600, "{} samples", trail.len());
+    assert_eq!(trail.last().map(|sample| u64::from(sample.score)), Some(position.score));
+}
+
+#[derive(Clone, Debug)]
+enum Step {
+    Join(i64),
+    Send(i64, Event),
+    /// So many legal moves, after repeating some that are accepted.
+    Play(i64, usize, usize),
+    Wait(i64),
+    Opponents,
+    /// The player is deleted, which takes their seat without an event.
+    Vanish(i64),
+}
+
+fn steps() -> impl Strategy<Value = Step> {
+    let player = || prop_oneof![4 => 0..3i64, 1 => 0..12i64];
+    let strength = || prop::sample::select(&Strength::ALL[..2]);
+    let any_moves = (0..8usize, prop::collection::vec(prop::sample::select(&Direction::ALL[..]), 0..6));
+    let event = prop_oneof![
+        8 => Just(Event::Ready),
+        1 => Just(Event::Leave),
+        2 => Just(Event::Disconnect),
+        2 => Just(Event::Rematch),
+        1 => strength().prop_map(Event::AddOpponent),
+        1 => strength().prop_map(Event::RemoveOpponent),
+        3 => any_moves.prop_map(|(from, moves)| Event::Moves { from, moves }),
+    ];
+    prop_oneof![
+        12 => player().prop_map(Step::Join),
+        24 => (player(), event).prop_map(|(player, event)| Step::Send(player, event)),
+        18 => (player(), 0..4usize, 0..80usize).prop_map(|(player, again, count)| Step::Play(player, again, count)),
+        12 => prop_oneof![4 => 0..4000i64, 1 => 0..40_000i64].prop_map(Step::Wait),
+        3 => Just(Step::Opponents),
+        1 => player().prop_map(Step::Vanish),
+    ]
+}
+
+/// What each racer was told is accepted, kept apart from the room.
+#[derive(Default)]
+struct Acknowledged(HashMap<(u32, String), Vec<Direction>>);
+
+impl Acknowledged {
+    fn of(&mut self, room: &Room, who: Who) -> &mut Vec<Direction> {
+        self.0.entry((room.round, format!("{who:?}"))).or_default()
+    }
+
+    fn apply(&mut self, table: &mut Table, who: Who, event: Event) {
+        let before = table.room.clone();
+        match (table.apply(who, event.clone()), event) {
+            (Err(_), _) => assert_eq!(table.room, before, "a refusal changed the room"),
+            (Ok(()), Event::Moves { from, moves }) => {
+                let list = self.of(&before, who);
+                assert!(list[from..].iter().zip(&moves).all(|(old, new)| old == new), "an accepted move changed");
+                list.extend(moves.iter().skip(list.len() - from));
+            }
+            (Ok(()), _) => {}
+        }
+    }
+
+    fn assert_standings_are_replays(&mut self, room: &Room) {
+        let Some(seed) = &room.seed else { return assert!(room.standings().is_empty()) };
+        let mut places = Vec::new();
+        for seat in room.standings() {
+            let moves: MoveList = self.of(room, seat.who()).iter().copied().map(Action::Move).collect();
+            let outcome = replay(seed, room.terms.size, &moves).unwrap();
+            assert_eq!((seat.play.position.outcome(), seat.play.letters(0)), (outcome, moves.to_string()));
+            let has_tile = room.terms.tile().is_some_and(|tile| outcome.max_tile >= tile);
+            places.push((has_tile, outcome.score, -i64::from(outcome.move_count)));
+        }
+        assert_eq!(places.len(), room.seats.len());
+        assert!(places.is_sorted_by(|a, b| a >= b) && places.iter().skip(1).all(|place| !place.0), "{places:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_room_ends_and_its_standings_are_a_replay_of_the_accepted_moves(
+        size in prop::sample::select(vec![Size::Four, Size::Five]),
+        goal in prop::sample::select(vec![(Some(5), None), (Some(60), None), (None, Some(32)), (None, Some(2048))]),
+        steps in prop::collection::vec(steps(), 0..160),
+    ) {
+        let (mut table, mut acknowledged) = (Table::new(size, goal.0, goal.1), Acknowledged::default());
+        for step in steps {
+            let before = table.room.clone();
+            match step {
+                Step::Join(player) => drop(table.join(player)),
+                Step::Send(player, event) => acknowledged.apply(&mut table, Who::Player(player), event),
+                Step::Play(player, again, count) => {
+                    let (who, from) = (Who::Player(player), table.count(player).saturating_sub(again));
+                    let mut moves = table.room.seat(who).map_or(vec![], |seat| seat.play.moves[from..].to_vec());
+                    moves.extend(table.legal(player, count));
+                    acknowledged.apply(&mut table, who, Event::Moves { from, moves });
+                }
+                Step::Wait(milliseconds) => drop(table.wait(milliseconds)),
+                Step::Opponents => table.opponents().into_iter().for_each(|(who, moves)| acknowledged.apply(&mut table, who, moves)),
+                Step::Vanish(player) => {
+                    table.room.seats.retain(|seat| seat.who() != Who::Player(player));
+                    table.wait(0);
+                }
+            }
+            let room = &table.room;
+            prop_assert!(room.seats.len() <= SEATS && room.seats.is_sorted_by(|a, b| a.number < b.number));
+            prop_assert!(room.seed.is_none() || room.starts_at.is_some_and(|start| start <= table.now));
+            if let (Some(was), Some(is), true) = (before.starts_at, room.starts_at, before.round == room.round) {
+                prop_assert!(is <= was, "the start was put off");
+            }
+            if before.ended_at.is_some() && before.round == room.round {
+                let is_as_it_was = |seat: &Seat| before.seat(seat.who()).is_some_and(|old| old.play == seat.play);
+                prop_assert!(room.ended_at == before.ended_at && room.seats.iter().all(is_as_it_was));
+            }
+            acknowledged.assert_standings_are_replays(room);
+        }
+
+        // With nobody doing anything more, a race that is scheduled finishes, and any other room expires.
+        table.wait(1000);
+        let is_scheduled = table.room.starts_at.is_some();
+        let status = table.wait(33_000 + table.room.terms.duration().num_milliseconds());
+        prop_assert_eq!(status, if is_scheduled { Status::Finished } else { Status::Lobby });
+        prop_assert!(!table.room.is_due(table.now) && table.room.expires_at <= table.now + TimeDelta::days(1));
+        acknowledged.assert_standings_are_replays(&table.room);
+    }
+}
