@@ -18,9 +18,11 @@ pub enum Lane {
     Submissions,
     /// Solving, reviewing and long replays.
     Analysis,
+    /// The moves of the solvers that sit in races, which must not wait for a long review.
+    Opponents,
 }
 
-pub struct Pool([Workers; 2]);
+pub struct Pool([Workers; 3]);
 
 struct Workers {
     name: &'static str,
@@ -42,7 +44,11 @@ impl Pool {
     pub fn new() -> Self {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         // Analysis leaves a core for everything else.
-        Self([Workers::new("submissions", cores, 128), Workers::new("analysis", (cores - 1).max(1), 32)])
+        Self([
+            Workers::new("submissions", cores, 128),
+            Workers::new("analysis", (cores - 1).max(1), 32),
+            Workers::new("opponents", 1, 2),
+        ])
     }
 }
 

@@ -5,7 +5,7 @@ use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{App, Error, Profile, Result};
+use super::{App, Error, Profile, Result, races::ExportedRace};
 use crate::{
     daily::Date,
     store::{LeagueSummary, Player, Report, Run},
@@ -23,6 +23,8 @@ pub struct Export {
     leagues: Vec<LeagueSummary>,
     /// Those that the player made.
     reports: Vec<Report>,
+    /// The rooms that the player made or sits in, each with its latest race.
+    races: Vec<ExportedRace>,
     // Last, because it is streamed after the rest.
     runs: Vec<ExportedRun>,
 }
@@ -67,6 +69,7 @@ impl App {
             streaks: streaks.into_iter().map(|(first_day, last_day)| Stretch { first_day, last_day }).collect(),
             leagues: self.store.leagues_of(&player).await?,
             reports: self.store.reports_by(&player).await?,
+            races: self.exported_races(&player).await?,
             runs: Vec::new(),
         };
         let mut head = serde_json::to_vec(&head).map_err(Error::internal)?;

@@ -9,6 +9,7 @@ mod games;
 mod leagues;
 mod operator;
 mod players;
+mod races;
 mod reviewing;
 mod runs;
 mod showing;
@@ -29,6 +30,7 @@ pub use error::{Error, ErrorCode, Result};
 pub use export::Export;
 pub use games::{RawMoves, refuse_unclosed, seed_of};
 pub use players::Profile;
+pub use races::{Attendance, RaceReport};
 pub use reviewing::review_page;
 pub use runs::RunList;
 pub use snapshots::Snapshot;
@@ -73,6 +75,7 @@ pub struct Shared {
     feeds: feeds::Feeds,
     snapshots: snapshots::Snapshots,
     queue: writer::Queue,
+    race_inbox: races::Inbox,
     review_locks: reviewing::Locks,
 }
 
@@ -96,6 +99,7 @@ impl App {
             feeds: feeds::Feeds::default(),
             snapshots: snapshots::Snapshots::default(),
             queue: writer::Queue::new(),
+            race_inbox: races::Inbox::new(),
             review_locks: reviewing::Locks::default(),
         }))
     }
@@ -121,6 +125,8 @@ impl App {
     pub async fn work(self) {
         tokio::join!(
             self.write_submissions(),
+            self.referee_races(),
+            every(Duration::from_secs(60), "drop expired races", || self.forget_races()),
             every(POLL, "follow the database", || self.follow_database()),
             every(Duration::from_secs(60), "drop old fingerprints", || self.forget_fingerprints()),
         );

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Conn, Error, Result, Store, columns, leagues, sql::sql, standings};
+use super::{Conn, Error, Result, Store, columns, leagues, races, sql::sql, standings};
 use crate::{
     player::{Name, Token},
     ranking::Streaks,
@@ -96,6 +96,7 @@ impl Store {
     pub async fn rename(&self, player: &Player, name: &Name) -> Result<i64> {
         let [key, shape] = name.keys();
         let (mut tx, version) = self.revise().await?;
+        races::touch_races_of(&mut tx, player.serial).await?;
         let update = sql("UPDATE players SET name = $2, name_key = $3, name_shape = $4 WHERE serial = $1");
         if update.bind(player.serial).bind(name.as_str()).bind(key).bind(shape).run(&mut tx).await? == 0 {
             return Err(Error::Gone);
@@ -156,6 +157,9 @@ async fn insert_token(tx: &mut Conn, player: i64, token: &Token, now: DateTime<U
 }
 
 async fn ban(tx: &mut Conn, player: &Player, banned: bool, version: i64) -> Result<()> {
+    if banned {
+        races::unseat(tx, player.serial).await?;
+    }
     sql("UPDATE players SET banned = $2 WHERE serial = $1").bind(player.serial).bind(banned).run(tx).await?;
     standings::restate(tx, player.serial, version).await
 }

@@ -11,6 +11,7 @@ mod origin;
 mod pages;
 mod problem;
 mod qr;
+mod socket;
 
 use std::{any::Any, sync::Arc};
 

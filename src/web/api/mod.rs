@@ -7,6 +7,7 @@ mod document;
 mod leaderboards;
 mod leagues;
 mod players;
+mod races;
 mod review;
 mod runs;
 mod solve;
@@ -39,6 +40,7 @@ fn routes() -> Routes {
         .merge(players::routes())
         .merge(account::routes())
         .merge(leagues::routes())
+        .merge(races::routes())
 }
 
 pub fn router() -> Router<App> {
