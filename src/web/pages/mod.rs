@@ -10,6 +10,7 @@ mod leaderboard;
 mod leagues;
 mod play;
 mod profile;
+mod races;
 mod reference;
 mod run;
 mod standings;
@@ -29,6 +30,7 @@ use crate::service::App;
 pub fn router() -> Router<App> {
     Router::new()
         .merge(play::router())
+        .merge(races::router())
         .merge(guide::router())
         .merge(run::router())
         .merge(leaderboard::router())
