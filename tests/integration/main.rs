@@ -18,6 +18,7 @@ mod pages;
 mod periods;
 mod players;
 mod privacy;
+mod races;
 mod run_page;
 mod screening;
 mod structure;

@@ -33,6 +33,16 @@ const TABLES: &[(&str, Class, &str)] = &[
     ("leagues", Exported("/leagues/0/name"), "serial code name counts created_at"),
     ("members", Exported("/leagues/0/joined_at"), "league player seniority joined_at"),
     ("streaks", Exported("/streaks/0/last_day"), "player first_day last_day"),
+    (
+        "races",
+        Exported("/races/0/code"),
+        "serial code maker size seconds tile rules version round starts_at seed ended_at rematch_asked expires_at",
+    ),
+    (
+        "seats",
+        Exported("/races/0/seat/moves"),
+        "race number player strength ready away has_left score won move_count board moves trail",
+    ),
     ("fingerprints", Derived, "run fingerprint"),
     ("reviews", Derived, "run chunk method loss stake luck steps"),
     ("standings", Derived, "player board place first_place"),
@@ -47,6 +57,7 @@ async fn busy_player(site: &Site) -> Player {
     ada.post(&format!("{run}/reports"), json!({"reason": "too good"})).await.expect(204);
     ada.get(&format!("{run}/review")).await.expect(200);
     ada.post("/leagues", json!({"name": "Office"})).await.expect(201);
+    ada.socket(&ada.race(json!({"seconds": 60})).await).await;
     ada
 }
 

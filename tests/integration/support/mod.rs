@@ -5,6 +5,7 @@ mod database;
 pub mod games;
 mod process;
 mod site;
+mod socket;
 
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ pub use client::{Answer, Client, Player, column};
 pub use database::Database;
 pub use process::{Process, command, run};
 pub use site::{Site, TODAY};
+pub use socket::{Socket, race_game, race_moves};
 
 /// Polls for something that another process or a background task brings about. The limit is only there to end a hang.
 pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {

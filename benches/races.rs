@@ -1,0 +1,273 @@
+//! Races simulated players on the real server over loopback, and times how soon each move is seen by each rival.
+//!
+//!     cargo bench --bench races -- [--postgres URL] [--instances N]
+//!
+//! `DAILY2048_BIN` names another binary than the one built with it. Needs Linux.
+
+use std::{fs, process::Stdio, time::Duration};
+
+use clap::Parser;
+use daily2048::engine::{Action, Direction, Game, Size};
+use futures_util::{SinkExt, StreamExt, future::join_all, stream};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sqlx::{Postgres, migrate::MigrateDatabase};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    net::TcpStream,
+    process::{Child, Command},
+    time::{Instant, sleep_until, timeout_at},
+};
+use tokio_tungstenite::{
+    MaybeTlsStream, WebSocketStream,
+    tungstenite::{Message, client::IntoClientRequest, protocol::WebSocketConfig},
+};
+
+const PLAYERS: usize = 4;
+const PAUSE: Duration = Duration::from_millis(200);
+/// On 4×4 a player who does not look ahead would be out within the minute.
+const SIZE: Size = Size::Five;
+/// A move that takes longer than this to be acknowledged and seen fails the benchmark.
+const PATIENCE: Duration = Duration::from_secs(30);
+const DAILY_RUN_EVERY: Duration = Duration::from_millis(100);
+
+#[derive(Parser)]
+struct Args {
+    #[arg(long, default_value_t = 250)]
+    rooms: usize,
+    #[arg(long, default_value_t = 60)]
+    seconds: u64,
+    /// A PostgreSQL server on which a database may be created, in place of SQLite
+    #[arg(long)]
+    postgres: Option<String>,
+    /// Servers on the one database. Each room's players are dealt out among them
+    #[arg(long, default_value_t = 1)]
+    instances: usize,
+    /// Passed by cargo
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+struct Server {
+    address: String,
+    child: Child,
+    http: reqwest::Client,
+}
+
+impl Server {
+    async fn start(database: &str) -> Self {
+        let mut serve = Command::new(std::env::var("DAILY2048_BIN").unwrap_or(env!("CARGO_BIN_EXE_daily2048").into()));
+        serve.args(["serve", "--listen", "127.0.0.1:0", "--no-rate-limit", "--database", database]);
+        let mut child = serve.stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+        let line = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap();
+        let address = line.expect("the server starts").trim_start_matches("listening on http://").to_owned();
+        Self { address, child, http: reqwest::Client::builder().no_proxy().build().unwrap() }
+    }
+
+    async fn post(&self, path: &str, token: Option<&str>, body: Value) -> Value {
+        let request = self.http.post(format!("http://{}/api/v1{path}", self.address)).json(&body);
+        let response = token.into_iter().fold(request, |request, token| request.bearer_auth(token)).send().await;
+        response.unwrap().error_for_status().unwrap().json().await.unwrap()
+    }
+
+    fn process(&self) -> String {
+        self.child.id().unwrap().to_string()
+    }
+}
+
+/// What is read of a message. Every part that a page would draw is parsed, if only to be passed over.
+#[derive(Deserialize)]
+struct Heard<'a> {
+    r#type: &'a str,
+    seed: Option<&'a str>,
+    move_count: Option<usize>,
+    #[serde(default)]
+    standings: Vec<Standing<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Standing<'a> {
+    #[serde(borrow)]
+    player: Named<'a>,
+    move_count: usize,
+}
+
+#[derive(Deserialize)]
+struct Named<'a> {
+    name: &'a str,
+}
+
+struct Racer {
+    number: usize,
+    token: String,
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    moves: String,
+}
+
+/// When each move is due. Delays count from then, so a load generator that falls behind cannot hide any.
+#[derive(Clone, Copy)]
+struct Schedule {
+    start: Instant,
+    moves: usize,
+}
+
+impl Schedule {
+    fn due(&self, racer: usize, index: usize) -> Instant {
+        // The golden ratio spreads the racers evenly over a pause.
+        self.start + PAUSE.mul_f64(index as f64 + (racer as f64 * 0.618_033_988_75).fract())
+    }
+}
+
+impl Racer {
+    async fn seat(server: &Server, number: usize, code: &mut Option<String>) -> Self {
+        let player = server.post("/players", None, json!({"name": format!("Racer {number}")})).await;
+        let token = player["token"].as_str().unwrap().to_owned();
+        if code.is_none() {
+            let made = server.post("/races", Some(&token), json!({"size": SIZE.side(), "seconds": 3600})).await;
+            *code = made["code"].as_str().map(String::from);
+        }
+        let url = format!("ws://{}/api/v1/races/{}/socket", server.address, code.as_ref().unwrap());
+        let mut request = url.into_client_request().unwrap();
+        request.headers_mut().insert("authorization", format!("Bearer {token}").parse().unwrap());
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let (socket, _) = tokio_tungstenite::connect_async_with_config(request, Some(config), true).await.unwrap();
+        Self { number, token, socket, moves: String::new() }
+    }
+
+    async fn get_ready(&mut self, moves: usize) {
+        self.socket.send(Message::text(r#"{"type":"ready"}"#)).await.unwrap();
+        while self.moves.is_empty() {
+            let Message::Text(text) = self.socket.next().await.unwrap().unwrap() else { continue };
+            if let Some(seed) = serde_json::from_str::<Heard>(&text).unwrap().seed {
+                self.moves = game_of(seed, SIZE, self.number, moves);
+            }
+        }
+    }
+
+    /// Sends each move in a message of its own, whatever is still unanswered. Returns the delays until its own moves
+    /// were acknowledged and until it saw its rivals'.
+    async fn race(mut self, schedule: Schedule) -> (Vec<Duration>, Vec<Duration>) {
+        let (mut sent, mut seen, mut acks, mut sightings) = (0, [0; PLAYERS], Vec::new(), Vec::new());
+        while acks.len() < schedule.moves || sightings.len() < (PLAYERS - 1) * schedule.moves {
+            let message = tokio::select! {
+                biased;
+                () = sleep_until(schedule.due(self.number, sent)), if sent < schedule.moves => {
+                    let message = format!(r#"{{"type":"moves","from":{sent},"moves":"{}"}}"#, &self.moves[sent..=sent]);
+                    self.socket.send(Message::text(message)).await.unwrap();
+                    sent += 1;
+                    continue;
+                }
+                message = self.socket.next() => message.expect("the socket stays open").unwrap(),
+            };
+            let Message::Text(text) = message else { continue };
+            let heard: Heard = serde_json::from_str(&text).unwrap();
+            assert_ne!(heard.r#type, "error", "{text}");
+            let delays = |racer, moves: std::ops::Range<usize>| moves.map(move |i| schedule.due(racer, i).elapsed());
+            acks.extend(delays(self.number, acks.len()..heard.move_count.unwrap_or(0)));
+            for Standing { player, move_count } in heard.standings {
+                let rival: usize = player.name.trim_start_matches("Racer ").parse().unwrap();
+                let before = std::mem::replace(&mut seen[rival % PLAYERS], move_count);
+                sightings.extend(delays(rival, before..move_count).filter(|_| rival != self.number));
+            }
+        }
+        (acks, sightings)
+    }
+}
+
+/// A game of this length by a player who takes whatever scores most, and breaks ties by turns.
+fn game_of(seed: &str, size: Size, style: usize, length: usize) -> String {
+    let mut game = Game::new(&seed.parse().unwrap(), size);
+    for turn in 0..length {
+        let ways = (0..4).map(|way| Direction::ALL[(way + turn + style) % 4]);
+        let board = game.outcome().board;
+        let best = ways.filter_map(|way| Some((board.slide(way)?.1, way))).max_by_key(|&(gain, _)| gain);
+        game.apply(Action::Move(best.expect("the game lasts that long").1)).unwrap();
+    }
+    game.moves().to_string()
+}
+
+/// Submits short daily runs through the race, which on SQLite share its one writer. Returns their delays.
+async fn submit_daily_runs(server: &Server, tokens: &[String], schedule: Schedule) -> Vec<Duration> {
+    let date = chrono::Utc::now().date_naive();
+    let submit = async |index: usize| {
+        let due = schedule.start + DAILY_RUN_EVERY * index as u32;
+        sleep_until(due).await;
+        let moves = game_of(&format!("daily:{date}"), Size::Four, index, 30 + index / tokens.len() % 20);
+        server.post(&format!("/daily/{date}/runs"), Some(&tokens[index % tokens.len()]), json!({"moves": moves})).await;
+        due.elapsed()
+    };
+    let count = (PAUSE * schedule.moves as u32).div_duration_f64(DAILY_RUN_EVERY) as usize;
+    stream::iter(0..count).map(submit).buffered(16).collect().await
+}
+
+/// Seconds that these processes have computed for.
+fn cpu_seconds(processes: &[String]) -> f64 {
+    let ticks = |process: &String| {
+        let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+        stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2).map(|n| n.parse::<f64>().unwrap()).sum::<f64>()
+    };
+    processes.iter().map(ticks).sum::<f64>() / 100.0
+}
+
+fn resident_megabytes(process: &String) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmHWM")).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+}
+
+fn report(what: &str, mut delays: Vec<Duration>) {
+    delays.sort();
+    let [median, p99, most] =
+        [50, 99, 100].map(|percent| delays[(delays.len() * percent).div_ceil(100) - 1].as_millis());
+    println!("{what:<24} median {median:>4} ms   p99 {p99:>4} ms   most {most:>4} ms   of {}", delays.len());
+}
+
+async fn measure(args: &Args, database: &str) {
+    let mut servers = Vec::new();
+    for _ in 0..args.instances {
+        servers.push(Server::start(database).await);
+    }
+    let seat_room = async |room: usize| {
+        let (mut racers, mut code) = (Vec::new(), None);
+        for number in room * PLAYERS..(room + 1) * PLAYERS {
+            racers.push(Racer::seat(&servers[number % servers.len()], number, &mut code).await);
+        }
+        racers
+    };
+    let mut racers: Vec<Racer> = stream::iter(0..args.rooms).map(seat_room).buffered(32).concat().await;
+    let moves = Duration::from_secs(args.seconds).div_duration_f64(PAUSE).round() as usize;
+    join_all(racers.iter_mut().map(|racer| racer.get_ready(moves))).await;
+
+    let tokens: Vec<String> = racers.iter().map(|racer| racer.token.clone()).collect();
+    let processes = [servers.iter().map(Server::process).collect(), vec!["self".to_owned()]];
+    let before = processes.each_ref().map(|processes| cpu_seconds(processes));
+    let schedule = Schedule { start: Instant::now() + PAUSE, moves };
+    let racing = join_all(racers.into_iter().map(|racer| tokio::spawn(racer.race(schedule))));
+    let both = async { tokio::join!(racing, submit_daily_runs(&servers[0], &tokens, schedule)) };
+    let (raced, runs) = timeout_at(schedule.due(0, moves) + PATIENCE, both).await.expect("every move is seen");
+    let seconds = schedule.start.elapsed().as_secs_f64();
+    let [server, generator] = [0, 1].map(|i| (cpu_seconds(&processes[i]) - before[i]) / seconds);
+
+    let (acks, sightings): (Vec<_>, Vec<_>) = raced.into_iter().map(Result::unwrap).unzip();
+    let rate = (tokens.len() * moves) as f64 / seconds;
+    println!("{} rooms of {PLAYERS} on {} instance(s): {rate:.0} moves a second", args.rooms, args.instances);
+    report("a rival's move is seen", sightings.concat());
+    report("a move is acknowledged", acks.concat());
+    report("a daily run is answered", runs);
+    let resident: f64 = processes[0].iter().map(resident_megabytes).sum();
+    println!("cores: server {server:.2}, load generator {generator:.2}; server's peak memory {resident:.0} MB");
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let args = Args::parse();
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let Some(server) = &args.postgres else {
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        return measure(&args, folder.path().join("races.db").to_str().unwrap()).await;
+    };
+    let mut url = reqwest::Url::parse(server).expect("--postgres is a URL");
+    url.set_path(&format!("daily2048_races_{}", std::process::id()));
+    measure(&args, url.as_str()).await;
+    Postgres::force_drop_database(url.as_str()).await.unwrap();
+}
