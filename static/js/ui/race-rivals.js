@@ -14,14 +14,16 @@ class Card {
   #name = h('bdi', { class: 'name' });
   #score = h('span', { class: 'score' });
   #state = h('span', { class: 'state' });
+  #share = h('i');
   #moveCount = -1;
 
   /** @param {Seat} seat */
   constructor({ player, bot }) {
     this.#board = new BoardView(h('div'), `${player.name}’s board`);
-    const who = h('p', { class: 'who' }, this.#name, bot && h('span', { class: 'badge' }, 'bot'));
+    const badge = bot && h('span', { class: 'badge' }, 'bot');
+    const share = h('span', { class: 'share' }, this.#share);
     const frame = h('div', { class: 'frame' }, this.#board.element, this.#state);
-    const caption = h('div', { class: 'caption' }, this.#rank, who, this.#score);
+    const caption = h('div', { class: 'caption' }, this.#rank, this.#name, badge, this.#score, share);
     this.element = h('li', { class: 'rival', 'data-player': player.id }, h('div', {}, caption, frame));
   }
 
@@ -43,6 +45,11 @@ class Card {
     const step = animate && moveCount === this.#moveCount + 1 ? stepBetween(this.#board.cells, cells) : null;
     this.#board.show({ cells, score: standing?.score }, step);
     this.#moveCount = moveCount;
+  }
+
+  /** @param {number} share Of the top score, from 0 to 1. */
+  showShare(share) {
+    this.#share.style.width = `${Math.round(100 * share)}%`;
   }
 }
 
@@ -68,11 +75,13 @@ export class Rivals {
    * @param {boolean} animate Whether tiles slide. Beside the player's own board that would only distract.
    */
   show(seats, standings, size, animate) {
+    const top = Math.max(1, ...standings.map(({ score }) => score));
     const ranked = seats.map((seat) => {
       const standing = standings.find(({ player }) => player.id === seat.player.id);
       const card = this.#cards.get(seat.player.id) ?? new Card(seat);
       this.#cards.set(seat.player.id, card);
       card.show(seat, standing, size, animate);
+      card.showShare((standing?.score ?? 0) / top);
       return { rank: standing?.rank ?? 0, element: card.element };
     });
     this.#arrange(ranked.sort((a, b) => a.rank - b.rank).map(({ element }) => element));
@@ -86,7 +95,6 @@ export class Rivals {
     const { children } = this.#list;
     if (order.length === children.length && order.every((element, i) => element === children[i])) return;
     const before = order.map((element) => (element.isConnected ? element.getBoundingClientRect() : null));
-    this.#list.dataset.count = String(order.length);
     this.#list.replaceChildren(...order);
     if (!slideTime()) return;
     order.forEach((element, i) => {
