@@ -3,10 +3,10 @@
 
 import { cpus } from 'node:os';
 
+import { Game } from '../static/js/core/game.js';
 import { saveOf, shows, store } from '../tests/browser/games.js';
 import { KEYS, PHONE, launchBrowser, startServer } from '../tests/browser/harness.js';
 import { firstLoad } from '../tests/browser/weight.js';
-import { Game } from '../static/js/core/game.js';
 import { vectors } from '../tests/js/support.js';
 
 const SLOWDOWN = 4;

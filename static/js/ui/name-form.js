@@ -79,7 +79,7 @@ export function nameForm({ action, onDone, extra }) {
     h(
       'p',
       { id: `${id}-help`, class: 'fine' },
-      'Public, up to 24 characters. No e-mail or password. Already have a name? ',
+      'Public, up to 24 characters. No e-mail or password. Have one? ',
       h('a', { href: '/account' }, 'Use your recovery code'),
       '.',
     ),

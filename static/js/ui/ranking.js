@@ -1,7 +1,7 @@
 // Where a daily score stands: among its neighbours once it is submitted, or where it would have stood on a closed day.
 
 import { freestyleNotice } from '../core/divisions.js';
-import { formatNumber } from '../core/format.js';
+import { counted, formatNumber } from '../core/format.js';
 import { api, messageOf } from '../io/api.js';
 import { tileChip } from './board.js';
 import { fill, h } from './dom.js';
@@ -72,7 +72,7 @@ export function wouldHaveRanked(date, { score, moveCount }) {
   const line = h('p', { class: 'notice', role: 'status' }, closed);
   api('GET', `/daily/${date}/rank?score=${score}&move_count=${moveCount}`).then(
     ({ rank, total }) => {
-      const place = `It would have been #${formatNumber(rank)}, against ${formatNumber(total)} who played.`;
+      const place = `It would have been #${formatNumber(rank)}, against ${counted(total, 'player')}.`;
       line.textContent = `${closed} ${total > 0 ? place : 'Nobody entered that day: it would have been #1.'}`;
     },
     (error) => (line.textContent = `${closed} Its rank could not be looked up. ${messageOf(error)}`),
