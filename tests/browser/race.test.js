@@ -61,7 +61,7 @@ test('two pages race to a tile before a watcher, with a reload in the middle, an
   await assertAccessible(ada);
 
   const watcher = await site.open(t, '/race');
-  await watcher.getByLabel('Have a code?').fill(code.toLowerCase());
+  await watcher.getByRole('textbox', { name: 'Have a code?' }).fill(code.toLowerCase());
   await watcher.keyboard.press('Enter');
   await watcher.getByText('You are watching.').waitFor();
 

@@ -15,16 +15,18 @@ test('moves made while a message is unanswered go together in the next', () => {
   assert.deepEqual(own.message(0), { type: 'moves', from: 0, moves: moves[0] });
   for (const move of moves.slice(1, 4)) own.game.play(move);
   assert.equal(own.message(0), null);
-  own.acknowledged();
+  own.acknowledged(1);
   assert.deepEqual(own.message(0), { type: 'moves', from: 1, moves: moves.slice(1, 4) });
   own.refused();
   assert.deepEqual(own.message(0), { type: 'moves', from: 1, moves: moves.slice(1, 4) });
+  own.acknowledged(1);
+  assert.equal(own.unsent, 3, 'an answer to an earlier message acknowledges none of these');
 });
 
 test('a backlog is sent no faster than the server takes it', () => {
   const own = new RaceGame(SEED, 5, '', moves);
   assert.equal(own.message(0).moves, moves.slice(0, 60));
-  own.acknowledged();
+  own.acknowledged(60);
   assert.equal(own.message(0), null);
   assert.equal(own.message(1500).moves, moves.slice(60, 90));
 });

@@ -80,8 +80,9 @@ export class RaceGame {
     return { type: 'moves', from, moves };
   }
 
-  acknowledged() {
-    if (this.#sent?.startsWith(this.accepted)) this.accepted = this.#sent;
+  /** @param {number} stored How many moves the server has. */
+  acknowledged(stored) {
+    if (this.#sent?.startsWith(this.accepted) && this.#sent.length <= stored) this.accepted = this.#sent;
     this.#sent = null;
   }
 
@@ -96,7 +97,7 @@ export class RaceGame {
    * @returns Whether the board has changed.
    */
   played(from, moves) {
-    this.accepted = this.accepted.slice(0, from) + moves;
+    this.accepted = this.game.moves.slice(0, from) + moves;
     if (this.game.moves.startsWith(this.accepted)) return false;
     this.game = Game.replay(this.game.seed, this.game.size, this.accepted);
     return true;

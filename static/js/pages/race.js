@@ -64,7 +64,7 @@ function receive(message) {
   else if (message.type === 'start') start(message);
   else if (message.type === 'standings') standings = message.standings;
   else if (message.type === 'finished') finish(message);
-  else if (message.type === 'ack') own?.acknowledged();
+  else if (message.type === 'ack') own?.acknowledged(message.move_count);
   else if (message.type === 'played' && own?.played(message.from, message.moves)) track.board.show(own.game);
   else if (message.type === 'error') refused(message);
   sendMoves();
@@ -73,13 +73,16 @@ function receive(message) {
 
 function lost() {
   lostAt ??= performance.now();
-  // No answer will come, so the message must not hold up the next connection's.
-  own?.refused();
+  // Nothing is sent until the next connection's `start` has said what the server has.
+  resendAt = Infinity;
 }
 
 /** @param {Room} next */
 function enter(next) {
   if (next.round !== room?.round) [own, standings] = [null, []];
+  // A page that was away for a whole race holds the result of the one before.
+  if (result && result.room.round < next.round - 1) result = null;
+  byId('result').hidden ||= !result;
   room = next;
   byId('room').dataset.status = room.status;
   byId('entry').hidden = named;
@@ -108,6 +111,7 @@ function start({ seed, size, moves }) {
   const made = own?.game.seed === seed ? own.game.moves : saved?.seed === seed ? String(saved.moves) : '';
   if (!own) announce('Go!');
   own = new RaceGame(seed, size, moves, made);
+  resendAt = 0;
   if (own.game.moveCount === 0) track.board.deal(own.game);
   else track.board.show(own.game);
 }
@@ -182,7 +186,7 @@ function move(direction) {
 }
 
 function sendMoves() {
-  if (room?.status !== 'running' || lostAt !== null || performance.now() < resendAt) return;
+  if (room?.status !== 'running' || performance.now() < resendAt) return;
   const message = own?.message(socket.now() - Date.parse(room.starts_at ?? ''));
   if (message && !socket.send(message)) own?.refused();
 }

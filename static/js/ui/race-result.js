@@ -59,8 +59,7 @@ function table({ you, size }, { standings, seed, games }) {
   const rows = standings.map((standing, index) => {
     const { rank, player, score, max_tile: maxTile, move_count: moveCount } = standing;
     const href = reviewLink({ seed, size, moves: games[index].moves });
-    const label = `${counted(moveCount, 'move')}: review ${player.name}’s game`;
-    const review = h('a', { href, ...BESIDE, 'aria-label': label, title: 'Review' }, formatNumber(moveCount));
+    const review = h('a', { href, ...BESIDE, 'aria-label': `Review ${player.name}’s game` }, 'Review');
     return h(
       'tr',
       { class: player.id === you && 'you' },
@@ -68,10 +67,11 @@ function table({ you, size }, { standings, seed, games }) {
       h('th', { scope: 'row' }, h('bdi', {}, player.name), ' ', botBadge(standing)),
       h('td', { class: 'number' }, formatNumber(score)),
       h('td', { class: 'number' }, tileChip(maxTile)),
-      h('td', { class: 'number' }, moveCount > 0 ? review : '0'),
+      h('td', { class: 'number' }, formatNumber(moveCount)),
+      h('td', { class: 'number' }, moveCount > 0 && review),
     );
   });
-  const heads = ['#', 'Racer', 'Score', 'Tile', 'Moves'];
+  const heads = ['#', 'Racer', 'Score', 'Tile', 'Moves', 'Game'];
   const head = h('tr', {}, ...heads.map((text, i) => h('th', { scope: 'col', class: i > 1 && 'number' }, text)));
   return h('table', { class: 'results' }, h('thead', {}, head), h('tbody', {}, ...rows));
 }
@@ -118,8 +118,8 @@ export function showResult(room, finish, rematch) {
         { class: 'card stack', 'aria-labelledby': 'course' },
         h('h2', { id: 'course' }, 'How it went'),
         scoreChart(games, Math.max(1, lasted(room) / 1000)),
-        table(room, finish),
       ),
     ),
+    h('section', { class: 'card', 'aria-label': 'All results' }, table(room, finish)),
   );
 }

@@ -95,7 +95,8 @@ export class Track {
     if (out.dataset.state === state) return;
     out.dataset.state = state;
     out.hidden = !state;
-    const stop = button('Stop waiting', () => this.#send({ type: 'leave' }));
+    const alone = this.#room?.seats.filter(({ strength }) => !strength).length === 1;
+    const stop = button(alone ? 'End the race' : 'Stop waiting', () => this.#send({ type: 'leave' }));
     /** @type {(title: string, text: string, action: HTMLElement) => void} */
     const say = (title, text, action) => fill(out, h('strong', {}, title), h('p', {}, text), action);
     if (state === 'over') say('No moves left', 'Your score stands while the others play on.', stop);

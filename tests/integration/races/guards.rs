@@ -120,10 +120,10 @@ async fn an_oversized_message_or_a_flood_closes_only_that_socket() {
     assert_refused(ada.log.last().unwrap(), "too_large", "16 KiB", 4);
 
     let mut ada = players[0].socket(&code).await;
-    for _ in 0..100 {
-        // The server may have hung up by now.
-        let _ = ada.stream.send(Message::text(format!("{:8000}", r#"{"type":"ready"}"#))).await;
+    for _ in 0..15 {
+        ada.stream.feed(Message::text(format!("{:8000}", r#"{"type":"ready"}"#))).await.unwrap();
     }
+    ada.stream.flush().await.unwrap();
     assert_eq!(ada.closed().await, Some(1008));
     assert_refused(ada.log.last().unwrap(), "rate_limited", "too many messages", 4);
 
