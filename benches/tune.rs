@@ -41,9 +41,9 @@ fn main() {
     match solver.as_str() {
         "snake" => tune(snake::WEIGHTS, snake_knobs, generations, |weights, seed| {
             let values = |board: &Board| snake::values(board, depth, weights, &mut Budget::unlimited()).unwrap();
-            // Winning comes first, and then how far the game goes on toward 4096.
-            let end = play(seed, 2100, values);
-            f32::from(end.won) + end.move_count as f32 / 2100.0
+            // Winning comes first, and then how long the game lasts.
+            let end = play(seed, 1300, values);
+            f32::from(end.won) + end.move_count as f32 / 1300.0
         }),
         "expectimax" => tune(lines::WEIGHTS, line_knobs, generations, |weights, seed| {
             let (table, mut memo) = (lines::table(&weights.each_ref().map(lines::Scale::new)), Memo::default());
@@ -59,9 +59,10 @@ fn main() {
 }
 
 fn snake_knobs(weights: &mut snake::Weights) -> Knobs<'_> {
-    let snake::Weights { power, placed, disorder, surplus, empty, top, pair } = weights;
-    let [a, b, c, d, e, f] = [placed, disorder, surplus, empty, top, pair].map(|factor| (factor, FACTOR));
-    [(power, 2.0 * POWER), a, b, c, d, e, f]
+    // `order` is left alone, to set the scale.
+    let snake::Weights { placed, order: _, decay, rise, surplus, empty, top, pair } = weights;
+    let [a, b, c, d, e, f] = [placed, rise, surplus, empty, top, pair].map(|factor| (factor, 2.0 * FACTOR));
+    [(decay, POWER), a, b, c, d, e, f]
 }
 
 fn line_knobs(weights: &mut lines::Weights) -> Knobs<'_> {
@@ -97,7 +98,7 @@ fn tune<W: Copy + Debug>(
         // Each slope is counted in standard errors, and the stride shrinks so that the noise averages out.
         let stride = 0.25 * (1.0 - 0.8 * generation as f32 / generations as f32);
         weights = nudged(weights, slope.map(|slope| stride * slope / squares.sqrt().max(1e-6)));
-        println!("{generation}: {:.3} with nudges; now {weights:.2?}", sum / (2 * PAIRS) as f32);
+        println!("{generation}: {:.3} with nudges; now {weights:.3?}", sum / (2 * PAIRS) as f32);
     }
 }
 

@@ -3,6 +3,9 @@
 use super::{dice::mix, nibbles::Nibbles};
 use crate::engine::{Board, Direction, Spawn};
 
+/// Room for every exponent: a typed board of the largest tiles can merge up to 2⁴².
+pub const EXPONENTS: usize = 64;
+
 /// The exponent of each tile that can spawn, with its odds.
 const SPAWNS: [(u8, f32); 2] = [(1, 0.9), (2, 0.1)];
 

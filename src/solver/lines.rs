@@ -2,14 +2,11 @@
 
 use std::{array, sync::LazyLock};
 
-use super::{expectimax::Evaluator, nibbles::Nibbles};
+use super::{expectimax::Evaluator, grid::EXPONENTS, nibbles::Nibbles};
 use crate::engine::Board;
 
 /// The adaptive depth stops growing once a move has taken this many boards.
 pub(super) const ENOUGH_BOARDS: u64 = 3000;
-
-/// Room for every exponent: a typed board of the largest tiles can merge up to 2⁴².
-const EXPONENTS: usize = 64;
 
 /// What a line earns and pays. The figures come from self-play.
 #[derive(Clone, Copy, Debug)]

@@ -7,28 +7,29 @@ use super::{
     Values,
     budget::{Budget, Spent},
     dice::Dice,
-    grid::Grid,
+    grid::{EXPONENTS, Grid},
 };
 use crate::engine::{Board, Direction, Spawn};
 
 pub const DEFAULT_DEPTH: u8 = 4;
-const WINNING_TILE: u64 = 2048;
+const WINNING_TILE: f32 = 2048.0;
 /// The value of a lost game, for each move of the search that it did not last: below that of any board.
-const LOST: f32 = -1e12;
+const LOST: f32 = -1e14;
 
 /// What a board earns and pays. The figures come from self-play.
 #[derive(Clone, Copy, Debug)]
 pub struct Weights {
-    /// A tile's height is its exponent to this power.
-    pub power: f32,
-    /// Earned for the height of each tile that stands where the perfect snake of the tiles present would have it.
+    /// Earned for each tile that stands where the perfect snake of the tiles present would have it, by its value.
     pub placed: f32,
-    /// Paid for each rise in height from one tile to the next along the path.
-    pub disorder: f32,
+    /// Order along the path. Each tile earns its value times `order`, less by a factor of `decay` for each step from
+    /// the head, which is most when the tiles descend; and it pays `rise` for standing above the lowest before it.
+    pub order: f32,
+    pub decay: f32,
+    pub rise: f32,
     /// Paid for each tile beyond the second of its value.
     pub surplus: f32,
     pub empty: f32,
-    /// Earned for the height of the top tile.
+    /// Earned for the value of the top tile.
     pub top: f32,
     /// Earned for each two equal neighbours.
     pub pair: f32,
@@ -36,24 +37,22 @@ pub struct Weights {
 
 /// While building, and once the board holds enough to make 2048.
 pub const WEIGHTS: [Weights; 2] = [
-    Weights { power: 2.0, placed: 1.0, disorder: 1.0, surplus: 3.0, empty: 10.0, top: 1.0, pair: 2.0 },
-    Weights { power: 2.0, placed: 0.5, disorder: 0.5, surplus: 3.0, empty: 20.0, top: 3.0, pair: 5.0 },
+    Weights { placed: 0.01, order: 1.0, decay: 0.8, rise: 0.02, surplus: 1.0, empty: 1.0, top: 0.02, pair: 0.5 },
+    Weights { placed: 0.005, order: 0.7, decay: 0.8, rise: 0.01, surplus: 1.0, empty: 2.0, top: 0.05, pair: 1.0 },
 ];
 
 pub fn values(board: &Board, depth: u8, weights: &[Weights; 2], budget: &mut Budget) -> Result<Values, Spent> {
-    let sum: u64 = board.exponents().iter().filter(|&&exponent| exponent != 0).map(|&exponent| 1 << exponent).sum();
+    let sum: f32 = board.exponents().iter().map(|&exponent| tile(exponent)).sum();
     let weights = weights[usize::from(sum >= WINNING_TILE)];
-    let heights = std::array::from_fn(|exponent| (exponent as f32).powf(weights.power) as u32);
     match board.size().side() {
-        4 => Search::<4> { weights, heights, budget }.each_move(board, depth),
-        5 => Search::<5> { weights, heights, budget }.each_move(board, depth),
-        _ => Search::<6> { weights, heights, budget }.each_move(board, depth),
+        4 => Search::<4> { weights, budget }.each_move(board, depth),
+        5 => Search::<5> { weights, budget }.each_move(board, depth),
+        _ => Search::<6> { weights, budget }.each_move(board, depth),
     }
 }
 
 struct Search<'a, 'b, const SIDE: usize> {
     weights: Weights,
-    heights: [u32; 64],
     budget: &'a mut Budget<'b>,
 }
 
@@ -89,36 +88,44 @@ impl<const SIDE: usize> Search<'_, '_, SIDE> {
         if depth == 0 {
             return self.budget.spend(1).map(|()| self.judge(slid));
         }
-        // The dice are seeded by the board, so that the same question always gets the same answer.
-        let (random, unlucky) = (Spawn::pick(slid, Dice(slid.key()).words()), Self::unlucky(slid));
+        let unlucky = Self::unlucky(slid);
         let mut after = |spawn| {
             let best = self.each_move(&slid.with(spawn), depth)?.into_iter().flatten().reduce(f32::max);
             Ok(best.unwrap_or(LOST * f32::from(depth)))
         };
-        let value = after(random)?;
-        Ok(if unlucky == random { value } else { value.min(after(unlucky)?) })
+        Ok(after(unlucky)?.min(after(random(slid, unlucky))?))
     }
 
-    /// A 2 in the empty cell nearest the snake's head, where it is most in the way.
+    /// A 2 as near the snake's head as can be, where it is most in the way, and if possible not beside another 2.
     fn unlucky(slid: &Board) -> Spawn {
-        let cell = Self::path().find(|&cell| slid.exponents()[cell] == 0).expect("a move leaves an empty cell");
-        Spawn { cell, exponent: 1 }
+        let cells = &slid.exponents()[..SIDE * SIDE];
+        let is_beside_a_two = |&cell: &usize| {
+            let (x, y) = (cell % SIDE, cell / SIDE);
+            (x > 0 && cells[cell - 1] == 1)
+                || (x + 1 < SIDE && cells[cell + 1] == 1)
+                || (y > 0 && cells[cell - SIDE] == 1)
+                || (y + 1 < SIDE && cells[cell + SIDE] == 1)
+        };
+        let empty = || Self::path().filter(|&cell| cells[cell] == 0);
+        let cell = empty().find(|cell| !is_beside_a_two(cell)).or_else(|| empty().next());
+        Spawn { cell: cell.expect("a move leaves an empty cell"), exponent: 1 }
     }
 
     fn judge(&self, board: &Board) -> f32 {
-        let cells = &board.exponents()[..SIDE * SIDE];
-        let height = |exponent: u8| self.heights[usize::from(exponent) % 64];
-        // A typed board of the largest tiles can merge up to 2⁴².
-        let (mut counts, mut present) = ([0u8; 64], 0u64);
-        let (mut disorder, mut last) = (0, u32::MAX);
-        for exponent in Self::path().map(|cell| cells[cell] % 64) {
+        let (cells, w) = (&board.exponents()[..SIDE * SIDE], &self.weights);
+        let (mut counts, mut present) = ([0u8; EXPONENTS], 0u64);
+        let (mut order, mut share, mut rises, mut lowest) = (0.0, w.order, 0.0, u8::MAX);
+        for exponent in Self::path().map(|cell| cells[cell] % EXPONENTS as u8) {
             counts[usize::from(exponent)] += 1;
             present |= 1 << exponent;
-            disorder += height(exponent).saturating_sub(last);
-            last = std::hint::select_unpredictable(exponent == 0, last, height(exponent));
+            order += share * tile(exponent);
+            share *= w.decay;
+            rises += tile(exponent) - tile(exponent.min(lowest));
+            // An empty cell wraps round to the highest value, and so changes nothing.
+            lowest = lowest.min(exponent.wrapping_sub(1).saturating_add(1));
         }
-        // In the perfect snake each value takes up the steps after those of all higher tiles, whatever values are missing.
-        let (mut first_step, mut steps, mut surplus) = ([0u8; 64], 0, 0);
+        // In the perfect snake each value takes the steps after those of all higher tiles, whatever values are missing.
+        let (mut first_step, mut steps, mut surplus) = ([0u8; EXPONENTS], 0, 0);
         let mut values = present & !1;
         while let Some(exponent) = values.checked_ilog2() {
             values ^= 1 << exponent;
@@ -126,19 +133,40 @@ impl<const SIDE: usize> Search<'_, '_, SIDE> {
             steps += counts[exponent as usize];
             surplus += counts[exponent as usize].saturating_sub(2);
         }
-        let (mut placed, mut pairs) = (0, 0);
+        let mut placed = 0.0;
         for (step, cell) in Self::path().enumerate() {
-            let exponent = cells[cell] % 64;
-            let nth = (step as u8).wrapping_sub(first_step[usize::from(exponent)]);
-            placed += u32::from(nth < counts[usize::from(exponent)]) * height(exponent);
-            let right = cell % SIDE + 1 < SIDE && cells[cell + 1] == exponent;
-            let below = cell / SIDE + 1 < SIDE && cells[cell + SIDE] == exponent;
-            pairs += u32::from(exponent != 0) * (u32::from(right) + u32::from(below));
+            let exponent = usize::from(cells[cell]) % EXPONENTS;
+            let is_placed = (step as u8).wrapping_sub(first_step[exponent]) < counts[exponent];
+            placed += tile(exponent as u8 * u8::from(is_placed));
         }
-        let w = &self.weights;
-        w.placed * placed as f32 - w.disorder * disorder as f32 - w.surplus * f32::from(surplus)
+        let mut pairs = 0;
+        for (line, i) in (0..SIDE).flat_map(|line| (1..SIDE).map(move |i| (line, i))) {
+            for (cell, before) in [(line * SIDE + i, 1), (i * SIDE + line, SIDE)] {
+                pairs += u8::from((cells[cell] != 0) & (cells[cell] == cells[cell - before]));
+            }
+        }
+        w.placed * placed + order - w.rise * rises - w.surplus * f32::from(surplus)
             + w.empty * f32::from(counts[0])
-            + w.top * height(present.ilog2() as u8) as f32
-            + w.pair * pairs as f32
+            + w.top * tile(present.ilog2() as u8)
+            + w.pair * f32::from(pairs)
     }
+}
+
+/// Any spawn but the unlucky one. The dice are seeded by the board, so that a question always gets the same answer.
+fn random(slid: &Board, unlucky: Spawn) -> Spawn {
+    let rest = slid.with(unlucky);
+    if rest.vacancies() == 0 { Spawn { exponent: 2, ..unlucky } } else { Spawn::pick(&rest, Dice(slid.key()).words()) }
+}
+
+#[inline(always)]
+fn tile(exponent: u8) -> f32 {
+    const TILES: [f32; EXPONENTS] = {
+        let (mut tiles, mut exponent) = ([0.0; EXPONENTS], 1);
+        while exponent < EXPONENTS {
+            tiles[exponent] = (1u64 << exponent) as f32;
+            exponent += 1;
+        }
+        tiles
+    };
+    TILES[usize::from(exponent) % EXPONENTS]
 }

@@ -52,3 +52,30 @@ pub fn features(board: Nibbles) -> [u32; FEATURES] {
     }
     indices
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn features_are_the_four_tuples_in_all_symmetries() {
+        const TUPLES: [[usize; 6]; 4] =
+            [[0, 1, 2, 3, 4, 5], [4, 5, 6, 7, 8, 9], [0, 1, 4, 5, 2, 6], [4, 5, 8, 9, 6, 10]];
+        // Each cell holds its own number, so an index spells the cells that it reads.
+        let mut found = features(Nibbles(0xfedc_ba98_7654_3210)).to_vec();
+        let mut expected = Vec::new();
+        for (number, tuple) in TUPLES.into_iter().enumerate() {
+            for symmetry in 0..8 {
+                let moved = |cell: usize| {
+                    let [x, y] =
+                        [(cell % 4, 1), (cell / 4, 2)].map(|(i, bit)| if symmetry & bit == 0 { i } else { 3 - i });
+                    if symmetry & 4 == 0 { 4 * y + x } else { 4 * x + y }
+                };
+                expected.push(tuple.into_iter().fold(number, |index, cell| index << 4 | moved(cell)) as u32);
+            }
+        }
+        found.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(found, expected);
+    }
+}

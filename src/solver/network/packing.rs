@@ -102,3 +102,21 @@ fn ones(mask: [u8; 2]) -> impl Iterator<Item = usize> {
         bit
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_stage_unpacks_to_its_own_weights_plus_the_shared_ones() {
+        let (mut file, mut shared) = (Vec::new(), vec![0; BLOCKS]);
+        pack(&shared, [(9, 1)].into_iter(), &mut file).unwrap();
+        shared[1] = -300;
+        let last = WEIGHTS - 1;
+        pack(&shared, [(3, 1000), (256, -7), (257, i16::MIN), (300, 5), (last as u32, 2)].into_iter(), &mut file)
+            .unwrap();
+        let table = unpack(&file, 1).unwrap();
+        assert_eq!([3, 9, 256, 257, 258, 300, last].map(|i| table[i]), [1000, 0, -307, i16::MIN, -300, -295, 2]);
+        assert!(unpack(&file[..file.len() - 1], 1).is_err());
+    }
+}

@@ -18,15 +18,15 @@ const MAGIC: &[u8; 16] = b"daily2048 ckpt 1";
 impl Trainer {
     /// Writes beside `path` and then renames, so that an interruption leaves the last checkpoint whole.
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        let entries = self.model.weights.iter().zip(self.model.records.iter()).enumerate();
-        let in_use = entries.filter(|(_, (weight, record))| **weight != 0.0 || record[1] != 0.0);
+        let in_use = self.model.in_use();
         let partial = path.with_added_extension("partial");
         let mut file = BufWriter::with_capacity(1 << 20, File::create(&partial)?);
         file.write_all(MAGIC)?;
         for number in [self.rounds, self.moves, self.model.stages as u64, in_use.clone().count() as u64] {
             file.write_all(&number.to_le_bytes())?;
         }
-        for (index, (&weight, &[sum, size])) in in_use {
+        for index in in_use {
+            let (weight, [sum, size]) = (self.model.weights[index], self.model.records[index]);
             file.write_all(&(index as u32).to_le_bytes())?;
             file.write_all([weight, sum, size].map(f32::to_le_bytes).as_flattened())?;
         }

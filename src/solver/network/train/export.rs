@@ -23,7 +23,8 @@ type Entry = (u32, f32, f32);
 impl Trainer {
     /// The most exact file of weights that fits in `most_bytes`.
     pub fn export(&self, most_bytes: usize) -> io::Result<Vec<u8>> {
-        let stages: Vec<_> = (0..STAGES).map(|stage| self.entries(stage)).collect();
+        let in_use: Vec<_> = self.model.in_use().map(|index| index as u32).collect();
+        let stages: Vec<_> = (0..STAGES).map(|stage| self.entries(stage, &in_use)).collect();
         let packed = |coarseness: f32| {
             let mut file = Vec::new();
             for [own, shared] in &stages {
@@ -46,14 +47,15 @@ impl Trainer {
     }
 
     /// The own and the shared weights that a stage has used.
-    fn entries(&self, stage: usize) -> [Vec<Entry>; 2] {
+    fn entries(&self, stage: usize, in_use: &[u32]) -> [Vec<Entry>; 2] {
         // The first stage met 16384 before the second was added, and is never shown one again.
         let is_stale = |index: usize, cells| (0..cells).any(|cell| index >> (4 * cell) & 0xf >= 14);
         let source = stage.min(self.model.stages - 1);
         [(source * WEIGHTS, WEIGHTS, 6), (SHARED + source * BLOCKS, BLOCKS, 4)].map(|(start, count, cells)| {
             let (weights, records) = (&self.model.weights[start..], &self.model.records[start..]);
-            let used = (0..count).filter(|&i| records[i][1] != 0.0 && (stage > 0 || !is_stale(i, cells)));
-            used.map(|i| (i as u32, weights[i] / UNIT, records[i][1].sqrt())).collect()
+            let ours = in_use.iter().filter_map(|&index| (index as usize).checked_sub(start)).filter(|&i| i < count);
+            let learnt = ours.filter(|&i| records[i][1] != 0.0 && (stage > 0 || !is_stale(i, cells)));
+            learnt.map(|i| (i as u32, weights[i] / UNIT, records[i][1].sqrt())).collect()
         })
     }
 }

@@ -7,6 +7,9 @@ mod drills;
 mod export;
 mod model;
 
+#[cfg(test)]
+mod tests;
+
 use std::io;
 
 use self::{
@@ -22,8 +25,11 @@ use crate::solver::{
 const LAMBDA: f32 = 0.5;
 /// A game is replayed from its midpoint until what is left of it is shorter than this.
 const SHORTEST_REPLAY: usize = 16;
+/// For this many moves, fading to nothing, play is drawn toward a snake from one corner. Left to itself the network
+/// settles on keeping its top tile beside the corner, from where it never makes 32768.
+const GUIDED_MOVES: f32 = 1e8;
 /// The moves after which each further stage is added. Drills begin with the last.
-const STAGES_AT: [u64; STAGES - 1] = [500_000_000, 1_410_000_000];
+const STAGES_AT: [u64; STAGES - 1] = [300_000_000, 500_000_000];
 /// Over this last part of the run, the learning rate falls in a line to [`LAST_RATE`].
 const COOLING: f64 = 0.25;
 const LAST_RATE: f64 = 0.05;
@@ -63,6 +69,7 @@ impl Trainer {
         }
         let left = 1.0 - self.moves as f64 / total as f64;
         let rate = (LAST_RATE + (1.0 - LAST_RATE) * (left / COOLING).clamp(0.0, 1.0)) as f32;
+        let guidance = (1.0 - self.moves as f32 / GUIDED_MOVES).max(0.0);
         let mut dice = Dice(mix(self.rounds));
         self.rounds += 1;
 
@@ -72,7 +79,7 @@ impl Trainer {
         let (mut games, mut scores) = (games - LANES, Vec::new());
         while !lanes.is_empty() {
             lanes.retain_mut(|lane| {
-                let last_value = match lane.best(&self.model) {
+                let last_value = match lane.best(&self.model, guidance) {
                     None => 0.0,
                     Some((_, value)) if lane.kind == Kind::Drill && lane.steps.len() == DRILL_MOVES => value,
                     Some((step, _)) => {
@@ -172,15 +179,23 @@ impl Lane {
     }
 
     #[inline(always)]
-    fn best(&self, model: &Model) -> Option<(Step, f32)> {
+    fn best(&self, model: &Model, guidance: f32) -> Option<(Step, f32)> {
         let (mut best, mut best_value) = (0, f32::MIN);
         for (i, (selection, option)) in self.selections.iter().zip(&self.options[..self.choices]).enumerate() {
-            let value = option.1 as f32 + model.value(selection);
+            let mut value = option.1 as f32 + model.value(selection);
+            if guidance > 0.0 {
+                value += guidance * snakiness(option.0);
+            }
             best = std::hint::select_unpredictable(value > best_value, i, best);
             best_value = best_value.max(value);
         }
         (self.choices > 0).then_some((self.options[best], best_value))
     }
+}
+
+/// The tiles of the first row, each counting half as much as it would one cell nearer the corner.
+fn snakiness(board: Nibbles) -> f32 {
+    (0..4).map(|cell| (1 << (board.0 >> (4 * cell) & 0xf)) as f32 / (1 << cell) as f32).sum()
 }
 
 #[inline(always)]

@@ -13,7 +13,7 @@ use crate::solver::{
 /// Beside its own weight, a feature uses one that its whole block shares. That one learns from far more boards, and
 /// stands in for six-cell patterns that are too rare to learn or to store.
 pub const SHARED: usize = STAGES * WEIGHTS;
-pub const ALL_WEIGHTS: usize = SHARED + STAGES * BLOCKS;
+const ALL_WEIGHTS: usize = SHARED + STAGES * BLOCKS;
 
 /// The sum of a weight's errors, and the sum of their sizes.
 pub type Record = [f32; 2];
@@ -41,6 +41,16 @@ impl Model {
             self.weights.copy_within(next - count..next, next);
         }
         self.stages += 1;
+    }
+
+    /// The places of the weights that are not zero or have been updated, in ascending order.
+    pub fn in_use(&self) -> impl Iterator<Item = usize> + Clone {
+        let (weights, records) = (&*self.weights, &*self.records);
+        let is_used = move |&index: &usize| weights[index] != 0.0 || records[index][1] != 0.0;
+        // No weight changes without its block's shared one, so most of the table need not be read.
+        let shared = (SHARED..ALL_WEIGHTS).filter(is_used);
+        let own = shared.clone().flat_map(|index| (index - SHARED) * BLOCK..(index - SHARED + 1) * BLOCK);
+        own.filter(is_used).chain(shared)
     }
 
     /// Finds a board's weights and starts loading them.

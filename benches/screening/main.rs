@@ -1,0 +1,115 @@
+//! Measures the screening for foresight, and the review's accuracy and luck, on simulated players.
+//!
+//!     cargo bench --bench screening -- [cheats | honest | review] [GAMES]
+//!
+//! `GAMES` is for each kind of player. The bettors were chosen on other seeds than these.
+
+// The private modules are included whole, and only part of them is used.
+#![allow(dead_code, unused_imports)]
+
+#[path = "../../src/engine/mod.rs"]
+mod engine;
+mod players;
+#[path = "../../src/review/mod.rs"]
+mod review;
+#[path = "../../src/solver/mod.rs"]
+mod solver;
+
+use std::{sync::atomic::AtomicBool, time::Instant};
+
+use engine::{Action, Direction, Seed, Size};
+use players::{Player, Taste};
+use review::{
+    analysis::{Reviewer, Totals, turns},
+    foresight::{THRESHOLD, screen},
+};
+use solver::Solver::{Expectimax, Network, Snake};
+
+fn main() {
+    let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    let wanted = |part: &str| args.first().is_none_or(|arg| arg == part);
+    let games = args.get(1).map_or(10, |games| games.parse().expect("a number of games"));
+    if wanted("cheats") {
+        let kinds: [fn(Taste) -> Player; 6] = [
+            |taste| Player::Peek(taste, 2),
+            |taste| Player::Peek(taste, 4),
+            |taste| Player::Glance(taste, 30),
+            |taste| Player::Glance(taste, 50),
+            |taste| Player::Beam(taste, 8),
+            |taste| Player::Beam(taste, 32),
+        ];
+        screen_all(kinds.into_iter().flat_map(|kind| Taste::ALL.map(kind)).chain([Player::Rewind]), games);
+    }
+    if wanted("honest") {
+        let sloppy = [(1, 30), (1, 5), (1, 0), (2, 30), (2, 10), (2, 3), (2, 0)];
+        let sloppy = sloppy.map(|(depth, percent)| Player::Honest(Expectimax, depth, percent));
+        screen_all(
+            sloppy.into_iter().chain([Player::Honest(Snake, 2, 0), Player::Honest(Network, 1, 1), Player::Recall]),
+            games,
+        );
+    }
+    if wanted("review") {
+        let rising = [(Expectimax, 1, 100), (Expectimax, 2, 30), (Expectimax, 1, 0), (Expectimax, 2, 5)];
+        let strong = [(Snake, 4, 0), (Expectimax, 2, 0), (Expectimax, 3, 0), (Network, 1, 0), (Network, 2, 0)];
+        let honest =
+            rising.into_iter().chain(strong).map(|(solver, depth, percent)| Player::Honest(solver, depth, percent));
+        honest.chain([Player::Peek(Taste::Steady, 2)]).for_each(|player| review_all(player, games));
+    }
+}
+
+/// Every player has seeds of its own.
+fn games_of(player: Player, games: u32) -> impl Iterator<Item = (Seed, Vec<Direction>)> {
+    let name = format!("{player:?}").replace(|c: char| c.is_lowercase() || c == ' ', "");
+    (1..=games).map(move |game| {
+        let seed = format!("{name}-{game}").parse().unwrap();
+        let moves = player.play(&seed);
+        (seed, moves)
+    })
+}
+
+fn screen_all(players: impl Iterator<Item = Player>, games: u32) {
+    println!(
+        "{:28} {:>7} {:>9} {:>6} {:>8} {:>8} {:>14}",
+        "player", "moves", "caught", "≥ 1", "median", "highest", "µs a move"
+    );
+    for player in players {
+        let (mut found, mut moves_made, mut seconds) = (Vec::new(), 0, 0.0);
+        for (seed, moves) in games_of(player, games) {
+            let start = Instant::now();
+            found.push(screen(&seed, Size::Four, &moves));
+            seconds += start.elapsed().as_secs_f64();
+            moves_made += moves.len();
+        }
+        found.sort_by(f64::total_cmp);
+        let at_least = |evidence| found.iter().filter(|&&found| found >= evidence).count();
+        println!(
+            "{:28} {:7} {:4}/{games:<4} {:6} {:8.2} {:8.2} {:14.2}",
+            format!("{player:?}"),
+            moves_made / games as usize,
+            at_least(THRESHOLD),
+            at_least(1.0),
+            found[found.len() / 2],
+            found[found.len() - 1],
+            1e6 * seconds / moves_made as f64,
+        );
+    }
+}
+
+/// Reviews the first 2,000 moves of each game.
+fn review_all(player: Player, games: u32) {
+    let mut reviewer = Reviewer::new(Size::Four, None).unwrap();
+    let (mut accuracy, mut luck, mut moves_made) = (Vec::new(), Vec::new(), 0);
+    for (seed, moves) in games_of(player, games) {
+        let (total, turns) = turns(&seed, Size::Four, &moves.into_iter().map(Action::Move).collect(), 0..2000).unwrap();
+        let totals = Totals::of(&reviewer.steps(&turns, &AtomicBool::new(false)).unwrap());
+        accuracy.push(totals.accuracy());
+        luck.push(totals.luck());
+        moves_made += total;
+    }
+    let [accuracy, luck] = [accuracy, luck].map(|values| {
+        let (count, mean) = (values.len() as f64, values.iter().sum::<f64>() / values.len() as f64);
+        let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        format!("{mean:6.2} ± {:.2}", 1.96 * (variance / count).sqrt())
+    });
+    println!("{:28} {:6} moves, accuracy {accuracy}, luck {luck}", format!("{player:?}"), moves_made / games as usize);
+}
