@@ -44,7 +44,7 @@ fn main() {
         let sloppy = [(1, 30), (1, 5), (1, 0), (2, 30), (2, 10), (2, 3), (2, 0)];
         let sloppy = sloppy.map(|(depth, percent)| Player::Honest(Expectimax, depth, percent));
         screen_all(
-            sloppy.into_iter().chain([Player::Honest(Snake, 2, 0), Player::Honest(Network, 1, 1), Player::Recall]),
+            sloppy.into_iter().chain([Player::Honest(Snake, 2, 0), Player::Honest(Snake, 3, 0), Player::Recall]),
             games,
         );
     }

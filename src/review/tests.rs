@@ -71,7 +71,7 @@ fn luck_averages_zero_over_the_spawns_that_could_come() {
 
 #[test]
 fn tools_are_not_moves_and_a_page_is_a_slice_of_the_whole() {
-    let (seed, list) = ("tools".parse().unwrap(), "LDRULDRULDRU clear(2) LDRU".parse().unwrap());
+    let (seed, list) = ("tools".parse().unwrap(), "RULDRULDRULD clear(4) RULD".parse().unwrap());
     let review = |range| {
         let (total, turns) = turns(&seed, Size::Five, &list, range).unwrap();
         (total, Reviewer::new(Size::Five, None).unwrap().steps(&turns, &AtomicBool::new(false)).unwrap())

@@ -37,7 +37,7 @@ pub struct Weights {
 
 /// While building, and once the board holds enough to make 2048.
 pub const WEIGHTS: [Weights; 2] = [
-    Weights { placed: 0.01, order: 1.0, decay: 0.8, rise: 0.02, surplus: 1.0, empty: 1.0, top: 0.02, pair: 0.5 },
+    Weights { placed: 0.02, order: 1.0, decay: 0.8, rise: 0.02, surplus: 1.0, empty: 1.0, top: 0.02, pair: 0.5 },
     Weights { placed: 0.005, order: 0.7, decay: 0.8, rise: 0.01, surplus: 1.0, empty: 2.0, top: 0.05, pair: 1.0 },
 ];
 

@@ -47,13 +47,11 @@ fn a_finished_game_has_no_best_move() {
 
 #[test]
 fn every_solver_avoids_certain_death() {
-    // Left leaves one cell, between tiles that no spawn matches. Right leaves it beside a 2 and above a 4.
-    let board = board("2 2 32 64 / 128 256 16 8 / 512 64 128 32 / 1024 16 256 64");
+    // Left leaves one cell, among tiles that nothing matches. Right brings a 16 above a 16.
+    let board = board("8 8 32 64 / 128 16 256 8 / 512 64 128 32 / 1024 16 256 64");
     for solver in Solver::ALL {
-        assert_eq!(solve(&board, solver, 3).options.len(), 2);
+        assert_eq!(solve(&board, solver, 2).best, Some(Direction::Right), "{solver}");
     }
-    assert_eq!(solve(&board, Solver::Expectimax, 2).best, Some(Direction::Right));
-    assert_eq!(solve(&board, Solver::Snake, 2).best, Some(Direction::Right));
 }
 
 #[test]

@@ -29,8 +29,9 @@ async fn the_default_solver_suits_the_size_and_the_budget_bounds_the_depth() {
     assert_eq!(site.post("/solve", json!({"board": ROWS})).await.expect(200)["solver"], "network");
     let mut rows = [[0u64; 6]; 6];
     rows[2] = [0, 1 << 37, 1 << 37, 131072, 131072, 2];
-    let answer = site.post("/solve", json!({"board": rows, "depth": 8})).await.expect(200);
+    let answer = site.post("/solve", json!({"board": rows})).await.expect(200);
     assert_eq!(answer["solver"], "expectimax");
+    let answer = site.post("/solve", json!({"board": ROWS, "solver": "snake", "depth": 8})).await.expect(200);
     assert!((2..8).contains(&answer["depth"].as_u64().unwrap()), "{answer}");
     let over = site.post("/solve", json!({"board": "2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2"})).await.expect(200);
     assert_eq!((&over["best"], &over["options"]), (&Value::Null, &json!([])));

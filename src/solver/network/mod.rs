@@ -52,7 +52,15 @@ fn weights(grid: Nibbles) -> &'static [i16] {
     &UNPACKED[stage].get_or_init(|| packing::unpack(PACKED, stage).expect("the weights unpack"))[..WEIGHTS]
 }
 
-/// The adaptive depth.
-pub(super) fn is_worth_deepening(_shallower: Values, _values: Values, boards: u64) -> bool {
-    boards < 4000
+/// The adaptive depth: whether to look one move further, after a search of `boards` boards.
+///
+/// A deeper search corrects most where few cells are empty, which is also where it is cheap, and where the last step
+/// deeper changed the outlook.
+pub(super) fn is_worth_deepening(shallower: Values, values: Values, boards: u64) -> bool {
+    /// In a calm position the search stops after this many boards, and after as many again for each such change.
+    const CALM_BOARDS: f32 = 2000.0;
+    const CHANGE: f32 = 0.002;
+    const MOST_BOARDS: u64 = 100_000;
+    let [before, now] = [shallower, values].map(|values| values.into_iter().flatten().fold(1.0, f32::max));
+    boards < MOST_BOARDS && (boards as f32) < CALM_BOARDS * (1.0 + (now - before).abs() / now / CHANGE)
 }
