@@ -10,7 +10,7 @@ import { firstLoad } from '../tests/browser/weight.js';
 import { vectors } from '../tests/js/support.js';
 
 const SLOWDOWN = 4;
-const PRESSES = 200;
+const PRESSES = 100;
 /** Milliseconds between presses: a fast player, whose moves arrive while the last is still being animated. */
 const PACE = 120;
 
