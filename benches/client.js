@@ -1,7 +1,7 @@
 // The weight of the first load, and the time from a key press to the screen, in Chromium against the real server.
 // Run with `npm run bench`; docs/playing.md has the method and the figures.
 
-import { cpus } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 
 import { Game } from '../static/js/core/game.js';
 import { saveOf, shows, store } from '../tests/browser/games.js';
@@ -13,6 +13,8 @@ const SLOWDOWN = 4;
 const PRESSES = 100;
 /** Milliseconds between presses: a fast player, whose moves arrive while the last is still being animated. */
 const PACE = 120;
+/** What the main thread does for a frame, by the names in Chromium's trace, in order. */
+const FRAME_STAGES = ['UpdateLayoutTree', 'Layout', 'PrePaint', 'Paint', 'Layerize'];
 
 const server = await startServer();
 const browser = await launchBrowser();
@@ -64,40 +66,65 @@ function watchPresses() {
   });
 }
 
-async function latency(from) {
+/** Opens the long game of the vectors after `from` moves. `play` then presses its next keys. */
+async function longGameAt(from, slowdown) {
   const { seed, moves } = vectors.games.at(-1);
-  const game = Game.replay(seed, 4, moves.slice(0, from));
+  const gameAfter = (count) => Game.replay(seed, 4, moves.slice(0, count));
   const page = await newPage();
-  await store(page, { 'run:4': saveOf(game, { celebrated: true }) });
-  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: SLOWDOWN });
+  await store(page, { 'run:4': saveOf(gameAfter(from), { celebrated: true }) });
   await page.goto('/');
-  await shows(page, game);
-  const ready = await page.evaluate(() => performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd);
-  await page.evaluate(watchPresses);
-  for (const move of moves.slice(from, from + PRESSES)) {
-    await page.keyboard.press(KEYS[move]);
-    await page.waitForTimeout(PACE);
+  await shows(page, gameAfter(from));
+  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: slowdown });
+  async function play() {
+    for (const move of moves.slice(from, from + PRESSES)) {
+      await page.keyboard.press(KEYS[move]);
+      await page.waitForTimeout(PACE);
+    }
+    await shows(page, gameAfter(from + PRESSES));
   }
-  await shows(page, Game.replay(seed, 4, moves.slice(0, from + PRESSES)));
+  return { page, play };
+}
+
+/** By the clock, with Chromium slowing the page down. It needs a machine with nothing else to do. */
+async function slowedTimes(from) {
+  const { page, play } = await longGameAt(from, SLOWDOWN);
+  await page.evaluate(watchPresses);
+  await play();
   const presses = await page.evaluate(() => window.presses);
   await page.close();
-  const totals = presses.map(({ script, frame }) => script + frame);
-  return {
-    'script, median': rounded(quantile(presses.map(({ script }) => script), 0.5)),
-    'with frame, median': rounded(quantile(totals, 0.5)),
-    'with frame, 95%': rounded(quantile(totals, 0.95)),
-    'within 16.7 ms': `${totals.filter((total) => total <= 1000 / 60).length} of ${totals.length}`,
-    'page ready': Math.round(ready),
-  };
+  return presses.map(({ script, frame }) => script + frame);
+}
+
+/** The same work at full speed, in the main thread's CPU time, which other programs disturb far less. */
+async function cpuTimes(from) {
+  const { page, play } = await longGameAt(from, 1);
+  await browser.startTracing(page, { categories: ['devtools.timeline'] });
+  await play();
+  const events = JSON.parse(await browser.stopTracing()).traceEvents.sort((a, b) => a.ts - b.ts);
+  await page.close();
+  const keys = events.filter(({ name, args }) => name === 'EventDispatch' && args.data.type === 'keydown');
+  const stages = events.filter(({ name, tid, tdur }) => FRAME_STAGES.includes(name) && tid === keys[0].tid && tdur);
+  return keys.map((key) => {
+    const later = stages.filter(({ ts }) => ts >= key.ts + key.dur);
+    const frame = later.slice(0, later.findIndex(({ name }) => name === FRAME_STAGES.at(-1)) + 1);
+    // A stage can hold others, which are in its time already.
+    const outer = frame.filter((stage) => !frame.some(({ ts, dur }) => ts < stage.ts && stage.ts < ts + dur));
+    return [key, ...outer].reduce((sum, { tdur }) => sum + tdur, 0) / 1000;
+  });
+}
+
+async function compare(title, measure) {
+  const summary = (times) => ({ median: rounded(quantile(times, 0.5)), '95%': rounded(quantile(times, 0.95)) });
+  const [early, late] = [summary(await measure(10)), summary(await measure(50_000))];
+  console.log(`${title}; late against early ${(late.median / early.median).toFixed(2)}`);
+  console.table({ 'from move 10': early, 'from move 50,000': late });
 }
 
 try {
-  console.log(`${cpus().length} × ${cpus()[0].model}, Chromium ${browser.version()}`);
+  console.log(`${cpus().length} × ${cpus()[0].model}, load ${rounded(loadavg()[0])}, Chromium ${browser.version()}`);
   console.table({ '/': await weight('/'), '/daily': await weight('/daily'), 'offline copy': await offlineWeight() });
-  const [early, late] = [await latency(10), await latency(50_000)];
-  console.log(`Milliseconds for a key press, with the CPU slowed ${SLOWDOWN} times:`);
-  console.table({ 'from move 10': early, 'from move 50,000': late });
-  console.log(`Late against early: ${(late['with frame, median'] / early['with frame, median']).toFixed(2)}`);
+  await compare(`Milliseconds for a key press with the CPU slowed ${SLOWDOWN} times (a frame is 16.7)`, slowedTimes);
+  await compare('Milliseconds of CPU time for a key press at full speed', cpuTimes);
 } finally {
   await browser.close();
   await server.stop();
