@@ -9,10 +9,12 @@ const ACTION = 'Make a room';
 const terms = byId('terms', HTMLFormElement);
 const maker = byId('maker');
 const make = button(ACTION, makeRoom, 'primary');
+let isNewcomer = false;
 
 /** @param {boolean} signedIn */
 function showMaker(signedIn) {
   const onDone = () => {
+    isNewcomer = true;
     showMaker(true);
     makeRoom();
   };
@@ -27,7 +29,7 @@ async function makeRoom() {
   byId('failure').textContent = '';
   try {
     const { code } = await api('POST', '/races', { size: Number(chosen.get('size')), [kind]: Number(amount) });
-    location.assign(`/race/${code}`);
+    location.assign(`/race/${code}${isNewcomer ? '#new' : ''}`);
   } catch (error) {
     if (error instanceof ApiError && error.status === 401) {
       forgetPlayer();

@@ -10,7 +10,7 @@ import { moveSound, winSound } from '../io/sound.js';
 import { read, write } from '../io/storage.js';
 import { confetti } from '../ui/confetti.js';
 import { confirm } from '../ui/dialog.js';
-import { byId, fill, setText } from '../ui/dom.js';
+import { byId, fill, h, setText } from '../ui/dom.js';
 import { onKeys, onSwipes } from '../ui/input.js';
 import { slideTime } from '../ui/motion.js';
 import { nameForm, recoveryCode } from '../ui/name-form.js';
@@ -130,6 +130,10 @@ function finish(message) {
   };
   if (screen !== 'track') return show();
   if (!isNews) return;
+  const counts = message.standings.find(({ player }) => player.id === room?.you);
+  if (own && counts && own.game.score > counts.score) {
+    toast(`${counted(own.game.moveCount - counts.move_count, 'move')} of yours came after the finish.`);
+  }
   const won = first?.player.id === room.you;
   if (won && slideTime()) confetti(track.board.element);
   if (won && settings.sound) winSound();
@@ -219,6 +223,12 @@ function setWatching(watch) {
   history.replaceState(null, '', `/race/${code}${watch ? '?watch' : ''}`);
 }
 
+/** @param {HTMLElement} offer Of a recovery code, to one who has just taken a name. */
+function showKeepsake(offer) {
+  fill(byId('keepsake'), offer);
+  byId('keepsake').hidden = false;
+}
+
 function sit() {
   setWatching(false);
   socket.connect();
@@ -248,13 +258,17 @@ const form = nameForm({
   action: 'Join',
   onDone(player, token) {
     named = arriving = true;
-    fill(byId('keepsake'), recoveryCode(player, token));
-    byId('keepsake').hidden = false;
+    // Folded away, because others point their cameras at this screen.
+    showKeepsake(h('details', {}, h('summary', {}, 'Keep your name: your recovery code'), recoveryCode(player, token)));
     sit();
   },
 });
 fill(byId('entry'), form);
 byId('entry').hidden = named;
+if (location.hash === '#new') {
+  const account = h('a', { href: '/account', target: '_blank' }, 'get a recovery code');
+  showKeepsake(h('p', { class: 'fine' }, 'This browser remembers your name. To use it elsewhere, ', account, '.'));
+}
 setWatching(new URLSearchParams(location.search).has('watch'));
 socket.connect();
 setInterval(tick, 100);
