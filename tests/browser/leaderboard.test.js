@@ -133,6 +133,8 @@ test('boards, profiles and the API’s page are accessible and fit a small phone
     await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
     await assertFitsWidth(page);
     await assertAccessible(page);
+    await page.evaluate(() => (document.documentElement.style.fontSize = '200%'));
+    await assertFitsWidth(page);
   }
 });
 

@@ -58,7 +58,7 @@ async fn the_viewers_row_is_on_every_page_of_a_board() {
         assert_eq!(page.matches("class=\"you").count(), 1);
         assert_says(&page, "You are #30, better than 46%");
     }
-    assert_says(&html(&players[0], "/leaderboard").await, "You are #1, better than 100%");
+    assert_says(&html(&players[0], "/leaderboard").await, "You did better than 100% of the other players");
     assert!(!html(&players[54], "/leaderboard").await.contains("better than"));
 
     let beyond = html(&site, "/leaderboard?page=4000000000").await;
@@ -150,7 +150,7 @@ async fn a_wrong_address_gets_a_page_that_names_the_cause() {
     let site = Site::start().await;
     let ada = site.player("Ada").await;
     for (path, status, cause) in [
-        ("/leaderboard/2026-02-30", 404, "write a day as"),
+        ("/leaderboard/2026-02-30", 404, "Write a day as"),
         ("/leaderboard?division=pets", 400, "pets"),
         ("/leaderboard?page=-1", 400, "page"),
         ("/players/ada", 404, "player"),

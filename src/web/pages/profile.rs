@@ -53,7 +53,7 @@ async fn show(
     Path(id): Path<String>,
     Query(choice): Query<Choice>,
 ) -> Result<Response> {
-    let id = id.parse().map_err(|_| ErrorCode::NotFound.because("no player has this address; it may be cut short"))?;
+    let id = id.parse().map_err(|_| ErrorCode::NotFound.because("No player has this address. It may be cut short."))?;
     let player = app.player(id, viewer(&caller)).await?;
     let (profile, days) = (app.profile(&player).await?, app.daily_bests(&player).await?);
     let month = match choice.month {

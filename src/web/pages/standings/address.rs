@@ -64,8 +64,7 @@ impl Address {
             (.., Ok(period @ Period::Month { .. })) => (Span::Month, first_day(period)),
             _ => {
                 return Err(ErrorCode::NotFound.because(
-                    "there is no such leaderboard: write a day as 2026-12-25, a week as 2026-W52, a month as 2026-12, \
-                     all-time or streaks",
+                    "There is no such leaderboard. Write a day as 2026-12-25, a week as 2026-W52 or a month as 2026-12.",
                 ));
             }
         };

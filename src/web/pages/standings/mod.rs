@@ -114,10 +114,10 @@ impl Standings {
         before.map(row(true)).into_iter().chain(listed).chain(after.map(row(true)))
     }
 
-    /// "better than 83%", of the other players. Whoever is last is not told so twice.
+    /// "better than 83%", of the other players. Whoever is last is not told so twice, and streaks mostly tie.
     pub fn better_than(&self) -> Option<String> {
-        let below = self.total().checked_sub(self.own.as_ref()?.rank).filter(|&below| below > 0)?;
-        Some(text::percent(below, self.total() - 1))
+        let below = self.total().checked_sub(self.own.as_ref()?.rank)?;
+        (below > 0 && self.address.span != Span::Streaks).then(|| text::percent(below, self.total() - 1))
     }
 
     fn pages(&self) -> u64 {
