@@ -145,7 +145,7 @@ impl Board {
     }
 
     /// The board after a slide and before its spawn, with the points gained; `None` if nothing moves.
-    #[inline]
+    #[inline(always)]
     pub fn slide(&self, direction: Direction) -> Option<(Self, u64)> {
         match self.packed().filter(|&cells| four::fits(cells)) {
             Some(cells) => {
@@ -173,7 +173,7 @@ impl Board {
     }
 
     /// The cell of one of the empty cells in row order; `choose` turns their count into an index.
-    #[inline]
+    #[inline(always)]
     pub(super) fn nth_empty(&self, choose: impl FnOnce(usize) -> usize) -> usize {
         if let Some(cells) = self.packed() {
             return four::nth_empty(cells, choose);
@@ -183,7 +183,7 @@ impl Board {
     }
 
     /// The board with a tile added in an empty cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with(mut self, spawn: Spawn) -> Self {
         if let Some(cells) = self.packed() {
             return Self::unpacked(cells | u128::from(spawn.exponent) << (8 * spawn.cell));
@@ -192,12 +192,12 @@ impl Board {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn packed(&self) -> Option<u128> {
         self.exponents.first_chunk().filter(|_| self.size == Size::Four).map(|cells| u128::from_le_bytes(*cells))
     }
 
-    #[inline]
+    #[inline(always)]
     fn unpacked(cells: u128) -> Self {
         let mut board = Self::empty(Size::Four);
         board.exponents[..16].copy_from_slice(&cells.to_le_bytes());

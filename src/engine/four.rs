@@ -19,12 +19,12 @@ static SLID: LazyLock<Box<[(u32, u32)]>> = LazyLock::new(|| {
 });
 
 /// Whether the table covers every cell. Only a typed-in board can merge its way past it.
-#[inline]
+#[inline(always)]
 pub(super) fn fits(cells: u128) -> bool {
     (cells + ONES * u128::from(0x80 - VALUES)) & (ONES * 0x80) == 0
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn slide(cells: u128, direction: Direction) -> (u128, u64) {
     use std::hint::select_unpredictable as select;
     let vertical = matches!(direction, Direction::Up | Direction::Down);
@@ -46,7 +46,7 @@ pub(super) fn slide(cells: u128, direction: Direction) -> (u128, u64) {
     (orient(after), gained)
 }
 
-#[inline]
+#[inline(always)]
 fn transpose(cells: u128) -> u128 {
     // First within each 2×2 block, then the two blocks off the diagonal.
     let [top, bottom] = [cells as u64, (cells >> 64) as u64].map(|half| {
@@ -57,7 +57,7 @@ fn transpose(cells: u128) -> u128 {
     u128::from(top ^ change << 16) | u128::from(bottom ^ change) << 64
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn nth_empty(cells: u128, choose: impl FnOnce(usize) -> usize) -> usize {
     const ONES: u64 = u64::MAX / 0xff;
     let is_empty = |half: u64| (ONES * 0x80 - half) >> 7 & ONES;

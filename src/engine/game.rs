@@ -79,7 +79,7 @@ impl Position {
     }
 
     /// Slides and spawns. Nothing changes, and the answer is `None`, if no tile can move that way.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, direction: Direction, deal: &mut Deal) -> Option<Spawn> {
         let (slid, gained) = self.board.slide(direction)?;
         let spawn = Spawn::pick(&slid, deal.words(OPENING_SPAWNS + self.move_count));
@@ -90,7 +90,7 @@ impl Position {
         Some(spawn)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, action: Action, deal: &mut Deal) -> Result<(), NoEffect> {
         match action {
             Action::Move(direction) => self.play(direction, deal).map(drop).ok_or(NoEffect::Blocked(direction)),

@@ -16,7 +16,7 @@ pub(crate) struct Spawn {
 
 impl Spawn {
     /// The spawn that two random words pick on a board with at least one empty cell.
-    #[inline]
+    #[inline(always)]
     pub fn pick(board: &Board, [place, value]: [u32; 2]) -> Self {
         let scale = |word: u32, range: usize| ((u64::from(word) * range as u64) >> 32) as usize;
         let cell = board.nth_empty(|empty| scale(place, empty));
@@ -37,7 +37,7 @@ impl Deal {
     }
 
     /// The two words of spawn number `k`. Any order works; counting up is quickest.
-    #[inline]
+    #[inline(always)]
     pub fn words(&mut self, k: u32) -> [u32; 2] {
         if k != self.next {
             self.stream.set_word_pos(u128::from(k) * 2);
