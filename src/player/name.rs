@@ -106,7 +106,7 @@ mod tests {
     fn real_names_pass_unchanged() {
         let names = "Cassandra,Scunthorpe,José,李明,Rashad Walkz hj,Hancock,Dickens,O'Brien,Nguyễn Văn An,Ольга,محمد,\
                      प्रिया,น้ำ,김민준,Sussex,Penistone,Titus,Kshitij,Nazir,Fukuda,Analyst,Bot 42,🦊,<b>x</b>,\
-                     Matsushita,Wankhede,Semenov,Pornchai,Cummings,Dick Smith,Phúc,p-a55e3f,user_5318008";
+                     Matsushita,Wankhede,Semenov,Pornchai,Cummings,Dick Smith,Phúc,p-a55e3f,user_5318008,Bo2048";
         for text in names.split(',') {
             assert_eq!((name(text).as_str(), name(text).check_words()), (text, Ok(())));
         }

@@ -8,10 +8,18 @@ const NEVER_INNOCENT: [&str; 4] = ["fuck", "cunt", "nigger", "faggot"];
 const REAL_NAMES: [&str; 6] = ["cummings", "dick", "dikshit", "dong", "phuc", "phúc"];
 
 pub fn is_offensive(name: &str) -> bool {
+    let name = &*without_numbers(name);
     let lower = name.to_lowercase();
     let embedded = NEVER_INNOCENT.iter().any(|word| lower.contains(word)) && censored(name).is_some();
     // The whole name too, for words that are s p e l l e d out.
     embedded || words(name).chain([name]).any(is_rude)
+}
+
+/// The filter reads digits as letters, which is right for `sh1t` and wrong for `Bo2048`. Three in a row are a number.
+fn without_numbers(name: &str) -> String {
+    let chars: Vec<char> = name.chars().collect();
+    let pieces = chars.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    pieces.flat_map(|piece| if piece.len() >= 3 { &[' '] } else { piece }).collect()
 }
 
 fn is_rude(word: &str) -> bool {
