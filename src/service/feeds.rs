@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use futures_util::{Stream, StreamExt, stream};
 use tokio::sync::{Mutex, watch};
 
-use super::{App, Result};
+use super::{App, Result, within};
 use crate::{daily::Date, ranking::Division, store::Store};
 
 const LEAST_GAP: Duration = Duration::from_secs(1);
@@ -59,7 +59,7 @@ impl Watched {
 impl App {
     /// A day's version and total: at once, then on changes but at most once a second, until the server stops.
     pub async fn watch_day(&self, date: Date, division: Division) -> Result<impl Stream<Item = (i64, u64)> + use<>> {
-        let feed = self.feeds.watch(&self.store, self.snapshots.version(), date).await?;
+        let feed = within(10, self.feeds.watch(&self.store, self.snapshots.version(), date)).await?;
         let states = stream::unfold((feed, true), move |(mut feed, first)| async move {
             if !first {
                 tokio::time::sleep(LEAST_GAP).await;

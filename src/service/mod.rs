@@ -115,10 +115,7 @@ impl App {
 
     /// Fails when the database does.
     pub async fn check_ready(&self) -> Result<()> {
-        match tokio::time::timeout(Duration::from_secs(2), self.store.version()).await {
-            Ok(version) => Ok(version.map(drop)?),
-            Err(_) => Err(ErrorCode::Busy.because("the database is not answering")),
-        }
+        within(2, self.store.version()).await.map(drop)
     }
 
     /// The work between requests. It never ends; a server drops it once the last request is answered.
@@ -127,7 +124,7 @@ impl App {
             self.write_submissions(),
             self.referee_races(),
             every(Duration::from_secs(60), "drop expired races", || self.forget_races()),
-            every(POLL, "follow the database", || self.follow_database()),
+            every(POLL, "follow the database", || within(10, self.follow_database())),
             every(Duration::from_secs(60), "drop old fingerprints", || self.forget_fingerprints()),
         );
     }
@@ -147,6 +144,12 @@ impl App {
         while self.store.forget_fingerprints(self.today().plus(-2)).await? > 0 {}
         Ok(())
     }
+}
+
+/// For work that others wait behind, which a database that has gone silent must not hold up for ever.
+async fn within<T, E: Into<Error>>(seconds: u64, work: impl Future<Output = Result<T, E>>) -> Result<T> {
+    let done = tokio::time::timeout(Duration::from_secs(seconds), work).await;
+    done.map_err(|_| ErrorCode::Busy.because("the database is not answering"))?.map_err(Into::into)
 }
 
 /// Repeats a job for ever, logging when it begins to fail and when it recovers.

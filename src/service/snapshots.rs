@@ -11,7 +11,7 @@ use std::{
 
 use flate2::{Compression, write::GzEncoder};
 
-use super::Result;
+use super::{Result, within};
 use crate::{
     ranking::BoardId,
     store::{Change, Page, Selection, Store},
@@ -93,17 +93,23 @@ impl Snapshots {
         if let Some(snapshot) = fresh() {
             return Ok(Some(snapshot));
         }
-        let _turn = self.reading.lock().await;
-        if let Some(snapshot) = fresh() {
-            return Ok(Some(snapshot));
-        }
-        let Some(snapshot) = Box::pin(store.page(selection)).await?.map(Snapshot::of) else { return Ok(None) };
-        let mut kept = self.kept();
+        let read = async {
+            let _turn = self.reading.lock().await;
+            match fresh() {
+                Some(snapshot) => Ok(Some(snapshot)),
+                None => store.page(selection).await.map(|page| page.map(|page| self.keep(key, page))),
+            }
+        };
+        Box::pin(within(10, read)).await
+    }
+
+    fn keep(&self, key: (BoardId, u32), page: Page) -> Arc<Snapshot> {
+        let (snapshot, mut kept) = (Snapshot::of(page), self.kept());
         if kept.len() >= MOST_KEPT {
             kept.clear();
         }
         kept.insert(key, (snapshot.page.version, snapshot.clone()));
-        Ok(Some(snapshot))
+        snapshot
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {

@@ -7,7 +7,7 @@ use std::{
 
 use tokio::sync::{Mutex, mpsc, oneshot};
 
-use super::{App, Error, ErrorCode, Result};
+use super::{App, Error, ErrorCode, Result, within};
 use crate::store::{Recorded, Submission};
 
 const MOST_WAITING: usize = 1024;
@@ -56,7 +56,7 @@ impl App {
 
     async fn write_batch(self, batch: Vec<Waiting>) {
         let submissions: Vec<&Submission> = batch.iter().map(|waiting| &*waiting.submission).collect();
-        let answers: Vec<_> = match self.store.record(&submissions, self.now()).await.map_err(Error::from) {
+        let answers: Vec<_> = match within(30, self.store.record(&submissions, self.now())).await {
             Ok((recorded, change)) => {
                 self.snapshots.apply(&change);
                 metrics::counter!("daily2048_run_transactions_total").increment(1);

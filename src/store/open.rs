@@ -143,6 +143,7 @@ async fn open_sqlite(options: SqliteConnectOptions, access: Access) -> Result<St
         .busy_timeout(PATIENCE)
         .statement_cache_capacity(PREPARED_STATEMENTS)
         .pragma("journal_size_limit", "67108864")
+        .pragma("secure_delete", "FAST")
         .disable_statement_logging();
     let pool = |size| {
         let pool = SqlitePoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);
@@ -152,26 +153,26 @@ async fn open_sqlite(options: SqliteConnectOptions, access: Access) -> Result<St
     let alone = Store(Pools::Sqlite { readers: writer.clone(), writer: writer.clone() });
     alone.check(&SQLITE_MIGRATIONS, access).await?;
 
-    let journal = start_write_ahead_log(&writer).await?;
     if access == Access::Prepare {
+        start_write_ahead_log(&writer).await?;
         // sqlx takes no lock on SQLite, so this transaction is what lets two servers start at once.
         let mut tx = writer.begin_with("BEGIN IMMEDIATE").await?;
         SQLITE_MIGRATIONS.run_direct(None, &mut *tx, false).await?;
         tx.commit().await?;
     }
-    if journal != "wal" {
-        // A database in memory has no log, and so no readers beside the writer.
+    if sqlx::query_scalar::<_, String>("PRAGMA journal_mode").fetch_one(&writer).await? != "wal" {
+        // A backup, or a database in memory, has no log, and so no readers beside the writer.
         return Ok(alone);
     }
     let readers = pool(SQLITE_READERS).connect_lazy_with(options.pragma("query_only", "ON"));
     Ok(Store(Pools::Sqlite { readers, writer }))
 }
 
-/// Returns the journal mode. Changing it does not wait for another process's lock, so this tries again.
-async fn start_write_ahead_log(writer: &sqlx::SqlitePool) -> Result<String, Cause> {
+/// Changing the journal mode does not wait for another process's lock, so this tries again.
+async fn start_write_ahead_log(writer: &sqlx::SqlitePool) -> Result<(), Cause> {
     let deadline = tokio::time::Instant::now() + PATIENCE;
     loop {
-        match sqlx::query_scalar("PRAGMA journal_mode = WAL").fetch_one(writer).await {
+        match sqlx::query("PRAGMA journal_mode = WAL").execute(writer).await.map(drop) {
             Err(error) if code(&error) == "5" && tokio::time::Instant::now() < deadline => {
                 tokio::time::sleep(Duration::from_millis(20)).await;
             }
