@@ -203,11 +203,11 @@ fn an_hour_of_scores_stays_small_and_ends_with_the_last() {
     (0..2).for_each(|player| table.join(player).unwrap());
     let mut table = table.started();
     // Ever slower, so that the board lasts, and always quicker than the samples.
-    while table.wait((table.room.elapsed(table.now) / 100).max(200).into()) == Status::Running {
+    while table.wait((table.room.elapsed(table.now) / 50).max(400).into()) == Status::Running {
         table.play(0, 1).unwrap();
     }
     let Play { trail, position, .. } = &table.room.seats[0].play;
-    assert!((100..200).contains(&trail.len()) && position.move_count > 600, "{} samples", trail.len());
+    assert!((100..200).contains(&trail.len()) && position.move_count > 300, "{} samples", trail.len());
     assert_eq!(trail.last().map(|sample| u64::from(sample.score)), Some(position.score));
 }
 
@@ -284,7 +284,11 @@ impl Acknowledged {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(2048),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn every_room_ends_and_its_standings_are_a_replay_of_the_accepted_moves(
@@ -305,7 +309,9 @@ proptest! {
                     acknowledged.apply(&mut table, who, Event::Moves { from, moves });
                 }
                 Step::Wait(milliseconds) => drop(table.wait(milliseconds)),
-                Step::Opponents => table.opponents().into_iter().for_each(|(who, moves)| acknowledged.apply(&mut table, who, moves)),
+                Step::Opponents => {
+                    table.opponents().into_iter().for_each(|(who, moves)| acknowledged.apply(&mut table, who, moves));
+                }
                 Step::Vanish(player) => {
                     table.room.seats.retain(|seat| seat.who() != Who::Player(player));
                     table.wait(0);

@@ -159,7 +159,7 @@ pub(super) async fn touch_races_of(tx: &mut Conn, player: i64) -> Result<()> {
     update.bind(player).run(tx).await.map(drop)
 }
 
-/// Takes a player out of every room, also in the middle of a race, and closes those they made that nobody else sits in.
+/// Takes a player out of every room, also in the middle of a race, and closes any of theirs that is then empty.
 pub(super) async fn unseat(tx: &mut Conn, player: i64) -> Result<()> {
     touch_races_of(tx, player).await?;
     sql("DELETE FROM seats WHERE player = $1").bind(player).run(tx).await?;

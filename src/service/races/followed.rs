@@ -145,7 +145,7 @@ impl Followed {
         }
     }
 
-    /// Tells those who wait. What nobody waits for is tried again, but for an opponent's moves, which come again anyway.
+    /// Tells those who wait. The roll's requests are kept for the next turn; an opponent's moves come again anyway.
     pub fn fail(&mut self, error: &Error) {
         self.suspect = true;
         self.requests.retain_mut(|request| match request.reply.take() {

@@ -78,7 +78,7 @@ impl From<Refusal> for Error {
 }
 
 fn no_such_race() -> Error {
-    ErrorCode::NotFound.because("no race has that code; a room closes a day after its last race")
+    ErrorCode::NotFound.because("no race has that code; it may be mistyped, or its room may have expired")
 }
 
 impl App {
