@@ -174,16 +174,19 @@ impl Racer {
     }
 }
 
-/// A game of this length by a player who takes whatever scores most, and breaks ties by turns.
+/// A game of this length by a player who takes whatever scores most, and breaks ties another way if that ends too soon.
 fn game_of(seed: &str, size: Size, style: usize, length: usize) -> String {
-    let mut game = Game::new(&seed.parse().unwrap(), size);
-    for turn in 0..length {
-        let ways = (0..4).map(|way| Direction::ALL[(way + turn + style) % 4]);
-        let board = game.outcome().board;
-        let best = ways.filter_map(|way| Some((board.slide(way)?.1, way))).max_by_key(|&(gain, _)| gain);
-        game.apply(Action::Move(best.expect("the game lasts that long").1)).unwrap();
-    }
-    game.moves().to_string()
+    let attempt = |attempt: usize| {
+        let mut game = Game::new(&seed.parse().unwrap(), size);
+        for turn in 0..length {
+            let ways = (0..4).map(|way| Direction::ALL[(way + turn / attempt + style) % 4]);
+            let board = game.outcome().board;
+            let (_, best) = ways.filter_map(|way| Some((board.slide(way)?.1, way))).max_by_key(|&(gain, _)| gain)?;
+            game.apply(Action::Move(best)).unwrap();
+        }
+        Some(game.moves().to_string())
+    };
+    (1..100).find_map(attempt).expect("some game lasts that long")
 }
 
 /// Submits short daily runs through the race, which on SQLite share its one writer. Returns their delays.
