@@ -83,10 +83,11 @@ fn is_padding(line: &str) -> bool {
     line.trim().is_empty() && line.matches('\t').count() < 3
 }
 
-/// Whether a line is a table's border, such as `+----+` or `|---|:-:|`, and not a row of dashes for empty cells.
+/// Whether a line is a code fence or a table's border, such as `+----+` or `|---|:-:|`, and not a row of dashes for empty cells.
 fn is_ruled(line: &str) -> bool {
     let is_stroke = |c: char| matches!(c, '-' | '=' | '+' | '|' | ':' | '─'..='╿') || c.is_whitespace();
-    line.chars().all(is_stroke) && ["--", "==", ":-", "─", "━", "═"].iter().any(|stroke| line.contains(stroke))
+    line.starts_with("```")
+        || line.chars().all(is_stroke) && ["--", "==", ":-", "─", "━", "═"].iter().any(|stroke| line.contains(stroke))
 }
 
 fn cells(row: &str) -> Vec<&str> {
@@ -111,7 +112,8 @@ fn cells(row: &str) -> Vec<&str> {
 fn tile(cell: &str) -> Option<u64> {
     match cell.trim_matches(['"', '\'']) {
         "" | "." | "·" | "-" | "_" | "null" => Some(0),
-        number => number.strip_suffix(".0").unwrap_or(number).parse().ok(),
+        // A spreadsheet may write 4.0 or 2.048E+03. Every tile is exact as a float.
+        number => number.parse::<f64>().ok().filter(|&n| n == n as u64 as f64).map(|n| n as u64),
     }
 }
 
@@ -134,6 +136,7 @@ mod tests {
             "2\t0\t0\t4\n0\t0\t0\t0\n0\t8\t16\t0\n1024\t0\t0\t131072\n\t\n",
             "2 0 0 4 | 0 0 0 0 | 0 8 16 0 | 1024 0 0 131072",
             "+--+\n| 2 | | | 4 |\n|---|:-:|\n| | | | |\n| | 8 | 16 | |\n|1024|||131072|\n+--+",
+            "```csv\n2,0,0,4.00\n0,0,0,0\n0,8,16,0\n1.024E+03,0,0,131072\n```",
             "2,0,0,4,0,0,0,0,0,8,16,0,1024,0,0,131072",
             "[[2,0,0,4],[0,0,0,0],\n[0,8,16,null],[1024,0,0,\n131072]]",
             r#"{"board": [[2,0,0,4.0],[0,0,0,0],[0,"8",16,0],[1024,0,0,131072]], "score": 12}"#,
