@@ -68,29 +68,25 @@ fn games_of(player: Player, games: u32) -> impl Iterator<Item = (Seed, Vec<Direc
 }
 
 fn screen_all(players: impl Iterator<Item = Player>, games: u32) {
-    println!(
-        "{:28} {:>7} {:>9} {:>6} {:>8} {:>8} {:>14}",
-        "player", "moves", "caught", "≥ 1", "median", "highest", "µs a move"
-    );
+    println!("player                       mean moves    caught  longest passed  evidence ≥ 1  highest  µs a move");
     for player in players {
-        let (mut found, mut moves_made, mut seconds) = (Vec::new(), 0, 0.0);
+        let (mut runs, mut seconds) = (Vec::new(), 0.0);
         for (seed, moves) in games_of(player, games) {
             let start = Instant::now();
-            found.push(screen(&seed, Size::Four, &moves));
+            runs.push((screen(&seed, Size::Four, &moves), moves.len()));
             seconds += start.elapsed().as_secs_f64();
-            moves_made += moves.len();
         }
-        found.sort_by(f64::total_cmp);
-        let at_least = |evidence| found.iter().filter(|&&found| found >= evidence).count();
+        let at_least = |evidence| runs.iter().filter(|run| run.0 >= evidence).count();
+        let moves: usize = runs.iter().map(|run| run.1).sum();
         println!(
-            "{:28} {:7} {:4}/{games:<4} {:6} {:8.2} {:8.2} {:14.2}",
+            "{:28} {:10} {:4}/{games:<4} {:15} {:13} {:8.2} {:10.2}",
             format!("{player:?}"),
-            moves_made / games as usize,
+            moves / games as usize,
             at_least(THRESHOLD),
+            runs.iter().filter(|run| run.0 < THRESHOLD).map(|run| run.1).max().unwrap_or(0),
             at_least(1.0),
-            found[found.len() / 2],
-            found[found.len() - 1],
-            1e6 * seconds / moves_made as f64,
+            runs.iter().map(|run| run.0).fold(0.0, f64::max),
+            1e6 * seconds / moves as f64,
         );
     }
 }

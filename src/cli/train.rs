@@ -19,8 +19,8 @@ const SAVE_EVERY: u64 = 500_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The moves to learn from in all, with those of a resumed checkpoint; about 80 million a minute
-    #[arg(long, default_value_t = 5_000_000_000)]
+    /// The moves to learn from in all, with those of a resumed checkpoint; about 70 million a minute
+    #[arg(long, default_value_t = 2_200_000_000)]
     moves: u64,
     /// Resumed if it exists, and written every few minutes and at the end; up to 1 GB
     #[arg(long, default_value = "network.checkpoint")]

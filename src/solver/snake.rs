@@ -37,8 +37,8 @@ pub struct Weights {
 
 /// While building, and once the board holds enough to make 2048.
 pub const WEIGHTS: [Weights; 2] = [
-    Weights { placed: 0.02, order: 1.0, decay: 0.8, rise: 0.02, surplus: 1.0, empty: 1.0, top: 0.02, pair: 0.5 },
-    Weights { placed: 0.005, order: 0.7, decay: 0.8, rise: 0.01, surplus: 1.0, empty: 2.0, top: 0.05, pair: 1.0 },
+    Weights { placed: 0.003, order: 1.0, decay: 0.87, rise: 0.002, surplus: 0.2, empty: 0.2, top: 0.02, pair: 0.1 },
+    Weights { placed: 0.001, order: 0.7, decay: 0.92, rise: 0.001, surplus: 0.2, empty: 0.4, top: 0.2, pair: 0.2 },
 ];
 
 pub fn values(board: &Board, depth: u8, weights: &[Weights; 2], budget: &mut Budget) -> Result<Values, Spent> {

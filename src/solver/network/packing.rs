@@ -54,9 +54,6 @@ pub fn pack(shared: &[i16], own: impl Iterator<Item = (u32, i16)>, file: &mut Ve
 /// One stage of a file that [`pack`] wrote.
 pub fn unpack(mut file: &[u8], stage: usize) -> io::Result<Table<i16>> {
     let mut table = Table::zeroed(WEIGHTS)?;
-    if file.is_empty() {
-        return Ok(table);
-    }
     let streams = std::iter::from_fn(|| {
         let (length, rest) = file.split_first_chunk()?;
         let (stream, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
