@@ -129,10 +129,9 @@ impl Searcher {
         let mut depth = self.depth.filter(|_| budget.is_unlimited()).unwrap_or(1);
         let mut values = self.values(board, depth, &mut Budget::unlimited()).expect("nothing limits it");
         let (start, mut shallower) = (budget.used(), None);
-        while self.depth.map_or_else(|| self.is_worth_deepening(shallower, values, budget.used() - start), |_| true) {
-            if depth == self.depth.unwrap_or(DEEPEST) {
-                break;
-            }
+        while depth < self.depth.unwrap_or(DEEPEST)
+            && (self.depth.is_some() || self.is_worth_deepening(board, shallower, values, budget.used() - start))
+        {
             let Ok(deeper) = self.values(board, depth + 1, budget) else { break };
             (depth, shallower, values) = (depth + 1, Some(values), deeper);
         }
@@ -167,11 +166,11 @@ impl Searcher {
     }
 
     /// The adaptive depth: whether to look one move further, given the last two answers and the boards they took.
-    fn is_worth_deepening(&self, shallower: Option<Values>, values: Values, boards: u64) -> bool {
+    fn is_worth_deepening(&self, board: &Board, shallower: Option<Values>, values: Values, boards: u64) -> bool {
         match (self.solver, shallower) {
             _ if values.iter().flatten().count() < 2 => false,
             (_, None) => true,
-            (Solver::Network, Some(shallower)) => network::is_worth_deepening(shallower, values, boards),
+            (Solver::Network, Some(shallower)) => network::is_worth_deepening(board, shallower, values, boards),
             (_, Some(_)) => boards < lines::ENOUGH_BOARDS,
         }
     }
@@ -187,7 +186,7 @@ enum View {
 impl View {
     fn of(board: &Board, solver: Solver) -> Self {
         match solver {
-            Solver::Network if board.size() == Size::Four => Self::Network(Nibbles::downgraded(board)),
+            Solver::Network if board.size() == Size::Four => Self::Network(network::view(board)),
             _ => Nibbles::exact(board).map_or(Self::Wide, Self::Narrow),
         }
     }

@@ -90,6 +90,15 @@ fn a_budget_lowers_the_depth_and_cancelling_leaves_depth_one() {
     }
 }
 
+#[test]
+fn the_network_sees_the_stretch_before_32768_as_the_one_before_16384() {
+    let seen = |text| network::view(&board(text)).widened();
+    let halved = board("8192 4096 2048 1024 / 2 64 256 512 / 4 0 0 0 / 0 0 0 0");
+    assert_eq!(seen("16384 8192 4096 2048 / 2 64 256 1024 / 4 0 0 0 / 0 0 0 0"), halved);
+    assert_eq!(seen("65536 16384 8192 4096 / 2 64 256 1024 / 4 0 0 0 / 0 0 0 0").max_tile(), 8192);
+    assert_eq!(seen(MIDGAME), board(MIDGAME));
+}
+
 fn boards(sides: std::ops::RangeInclusive<usize>, top: u32) -> impl Strategy<Value = Board> {
     let tile = prop_oneof![3 => Just(0), 6 => (1..5u32).prop_map(|e| 1u64 << e), 4 => (1..=top).prop_map(|e| 1 << e)];
     (sides, prop::collection::vec(tile, 36)).prop_filter_map("a board has a tile", |(side, tiles)| {

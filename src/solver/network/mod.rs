@@ -13,6 +13,7 @@ use self::{
     packing::UNIT,
 };
 use super::{Values, expectimax::Evaluator, nibbles::Nibbles};
+use crate::engine::Board;
 
 static PACKED: &[u8] = include_bytes!("../../../assets/network.bin");
 /// Each stage is unpacked when a board first needs it.
@@ -52,15 +53,32 @@ fn weights(grid: Nibbles) -> &'static [i16] {
     &UNPACKED[stage].get_or_init(|| packing::unpack(PACKED, stage).expect("the weights unpack"))[..WEIGHTS]
 }
 
+/// The board that the network is shown in place of a 4×4 one. It has the same moves.
+///
+/// The network knows nothing above 16384, and it plays the last stretch before 32768 badly, having seldom finished it.
+/// With the top tiles halved, that stretch becomes the one before 16384, which it knows well.
+pub(super) fn view(board: &Board) -> Nibbles {
+    let grid = Nibbles::downgraded(board);
+    let is_last_stretch = (11..=14).all(|exponent| grid.has(exponent));
+    // A gap among the smallest tiles is left open, since the next spawns will fill it.
+    let Some(gap) = (4..11).rev().find(|&exponent| !grid.has(exponent)).filter(|_| is_last_stretch) else {
+        return grid;
+    };
+    let halved = (0..16).filter(|cell| grid.0 >> (4 * cell) & 0xf > gap.into());
+    Nibbles(grid.0 - halved.map(|cell| 1 << (4 * cell)).sum::<u64>())
+}
+
 /// The adaptive depth: whether to look one move further, after a search of `boards` boards.
 ///
 /// A deeper search corrects most where few cells are empty, which is also where it is cheap, and where the last step
-/// deeper changed the outlook.
-pub(super) fn is_worth_deepening(shallower: Values, values: Values, boards: u64) -> bool {
+/// deeper changed the outlook. It matters most when large tiles take up the room.
+pub(super) fn is_worth_deepening(board: &Board, shallower: Values, values: Values, boards: u64) -> bool {
     /// In a calm position the search stops after this many boards, and after as many again for each such change.
-    const CALM_BOARDS: f32 = 2000.0;
+    const CALM_BOARDS: f32 = 1200.0;
     const CHANGE: f32 = 0.002;
     const MOST_BOARDS: u64 = 100_000;
     let [before, now] = [shallower, values].map(|values| values.into_iter().flatten().fold(1.0, f32::max));
-    boards < MOST_BOARDS && (boards as f32) < CALM_BOARDS * (1.0 + (now - before).abs() / now / CHANGE)
+    let large_tiles = board.exponents().iter().filter(|&&exponent| exponent >= 8).count() as i32;
+    let effort = CALM_BOARDS * 2f32.powi((large_tiles - 3).max(0)) * (1.0 + (now - before).abs() / now / CHANGE);
+    boards < MOST_BOARDS && (boards as f32) < effort
 }
