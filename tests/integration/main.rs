@@ -11,6 +11,7 @@ mod copies;
 mod document;
 mod errors;
 mod faults;
+mod fixture;
 mod guards;
 mod leaderboards;
 mod leagues;
