@@ -26,7 +26,7 @@ const LAMBDA: f32 = 0.5;
 /// A game is replayed from its midpoint until what is left of it is shorter than this.
 const SHORTEST_REPLAY: usize = 16;
 /// For this many moves, fading to nothing, play is drawn toward a snake from one corner. Left to itself the network
-/// settles on keeping its top tile beside the corner, from where it never makes 32768.
+/// settles on keeping its top tile beside the corner, and learns more slowly.
 const GUIDED_MOVES: f32 = 1e8;
 /// The moves after which each further stage is added. Drills begin with the last.
 const STAGES_AT: [u64; STAGES - 1] = [300_000_000, 500_000_000];
