@@ -14,7 +14,8 @@ use crate::{
 pub struct SolverArgs {
     /// The player [default: network on 4×4, expectimax on the larger boards]
     #[arg(long, ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(Solver::ALL.map(Solver::name)).try_map(|name| name.parse::<Solver>()))]
+    #[arg(value_parser = PossibleValuesParser::new(Solver::ALL.map(Solver::name))
+        .try_map(|name| name.parse::<Solver>()))]
     solver: Option<Solver>,
     /// The player's own moves to look ahead, 1 to 8 [default: 4 for snake, and for the others as the position needs]
     #[arg(long, allow_negative_numbers = true)]

@@ -24,8 +24,8 @@ impl BoardTextError {
 }
 
 /// Rows end at a line break, a slash, a semicolon or a closing bracket, so JSON is read too; a single row of 16, 25 or
-/// 36 cells is folded. Cells are parted by commas, tabs, pipes or spaces. An empty cell is `0`, `.`, `-`, `_`, `null`, or
-/// nothing between two commas, tabs or pipes. The ruled lines of a drawn table are passed over.
+/// 36 cells is folded. Cells are parted by commas, tabs, pipes or spaces. An empty cell is `0`, `.`, `-`, `_`, `null`,
+/// or nothing between two commas, tabs or pipes. The ruled lines of a drawn table are passed over.
 impl FromStr for Board {
     type Err = BoardTextError;
 
@@ -35,7 +35,7 @@ impl FromStr for Board {
             json.split(']').map(|row| cells(row.rsplit('[').next().unwrap_or(row).trim_matches(is_gap))).collect()
         } else {
             let lines = || text.split(['\n', '\r']).filter(|line| !is_padding(line) && !is_ruled(line));
-            // Over several lines a slash or a semicolon parts cells, as in a spreadsheet's export; on one it parts rows.
+            // Over several lines a slash or a semicolon parts cells, as spreadsheets do; on one it parts rows.
             if lines().count() < 4 {
                 lines().flat_map(|line| line.split(['/', ';'])).map(cells).collect()
             } else {
@@ -83,7 +83,7 @@ fn is_padding(line: &str) -> bool {
     line.trim().is_empty() && line.matches('\t').count() < 3
 }
 
-/// Whether a line is a code fence or a table's border, such as `+----+` or `|---|:-:|`, and not a row of dashes for empty cells.
+/// Whether a line is a code fence or a table's border, such as `+--+`, and not a row of dashes for empty cells.
 fn is_ruled(line: &str) -> bool {
     let is_stroke = |c: char| matches!(c, '-' | '=' | '+' | '|' | ':' | '─'..='╿') || c.is_whitespace();
     line.starts_with("```")

@@ -1,7 +1,7 @@
 //! The `snake` solver, after Aaron Strauss's player of 2014.
 //!
 //! It keeps its tiles in descending order along a path: down the first column, up the second, and so on. It searches
-//! the whole tree, but in place of a mean over the spawns it tries two, one random and one unlucky, and fears the worse.
+//! the whole tree, but tries only two spawns, one random and one unlucky, and keeps the worse result.
 
 use super::{
     Values,

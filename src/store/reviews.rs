@@ -39,7 +39,8 @@ impl Store {
         let (totals, bytes) = (Totals::of(steps), steps.iter().flat_map(encode).collect::<Vec<_>>());
         let upsert = sql("INSERT INTO reviews (run, chunk, method, loss, stake, luck, steps)
                           VALUES ($1, $2, $3, $4, $5, $6, $7)
-                          ON CONFLICT (run, chunk) DO UPDATE SET method = $3, loss = $4, stake = $5, luck = $6, steps = $7");
+                          ON CONFLICT (run, chunk) DO UPDATE
+                          SET method = $3, loss = $4, stake = $5, luck = $6, steps = $7");
         let upsert = upsert.bind(run.serial).bind(chunk).bind(METHOD);
         let mut tx = self.write().await?;
         upsert.bind(totals.loss).bind(totals.stake).bind(totals.luck).bind(bytes).run(&mut tx).await?;

@@ -9,8 +9,8 @@
 //! . . . .    . . . .    . . . .    . . . .
 //! ```
 //!
-//! A weight's index is the tuple's number followed by its six exponents as hexadecimal digits, `ABCDef`. The 256 weights
-//! that share `ABCD` are a *block*.
+//! A weight's index is the tuple's number followed by its six exponents as hexadecimal digits, `ABCDef`. The 256
+//! weights that share `ABCD` are a *block*.
 
 use crate::solver::nibbles::Nibbles;
 
