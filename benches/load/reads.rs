@@ -56,13 +56,21 @@ pub async fn ranks(small: &Database, large: &Database) {
     println!("\nMedian time of a request, at {} and at {} players", small.players, large.players);
     let servers = [Server::start(small, &[]).await, Server::start(large, &[]).await];
     for (kind, (name, _)) in requests(&servers[0], 0).into_iter().enumerate() {
-        let mut times = [Vec::new(), Vec::new()];
-        for sample in 0..SAMPLES {
-            for (server, times) in servers.iter().zip(&mut times) {
-                times.push(timed(server.get(&requests(server, sample)[kind].1)).await);
+        let pass = async || {
+            let mut times = [Vec::new(), Vec::new()];
+            for sample in 0..SAMPLES {
+                for (server, times) in servers.iter().zip(&mut times) {
+                    times.push(timed(server.get(&requests(server, sample)[kind].1)).await);
+                }
             }
-        }
-        let [small, large] = times.map(|mut times| percentile(&mut times, 50));
-        println!("  {name:<24}{small:>6.0} µs {large:>6.0} µs: {:.2}×", large / small);
+            times.map(|mut times| percentile(&mut times, 50))
+        };
+        // The server caches none of these. The first pass may have to fetch from the disk, and the second does not.
+        let (first, [small, large]) = (pass().await, pass().await);
+        println!(
+            "  {name:<24}{small:>6.0} µs {large:>6.0} µs: {:.2}× ({:.2}× at first)",
+            large / small,
+            first[1] / first[0]
+        );
     }
 }
