@@ -5,7 +5,7 @@ import globals from 'globals';
 const LAYERS = ['core', 'io', 'ui', 'pages'];
 
 export default [
-  { ignores: ['target/', 'fuzz/'] },
+  { ignores: ['target/', '.fuzz/'] },
   js.configs.recommended,
   {
     rules: {
