@@ -31,7 +31,8 @@ function isReviewable(seed) {
 /** @type {(game: {seed: string, size: number}) => string} */
 const nameOf = ({ seed, size }) => {
   const date = dateOfSeed(seed);
-  return date ? `Daily of ${formatDate(date)}` : `Free play, ${size}×${size}`;
+  if (date) return `Daily of ${formatDate(date)}`;
+  return `${seed.startsWith('race:') ? 'Race' : 'Free play'}, ${size}×${size}`;
 };
 
 /**
