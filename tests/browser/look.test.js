@@ -31,6 +31,7 @@ test('the board, the score and the controls fit each screen without scrolling', 
 test('the first load of / is at most 40 KB, and nothing shifts, also with a saved 6×6 run', async (t) => {
   for (const options of [PHONE, {}]) {
     const page = await site.visitor(t, options);
+    await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: 8 });
     const { bytes, shift } = await firstLoad(page, '/');
     assert.ok(bytes > 10_000 && bytes <= 40_000, `${bytes} bytes`);
     assert.equal(shift, 0);
