@@ -175,9 +175,6 @@ impl Board {
     /// The cell of one of the empty cells in row order; `choose` turns their count into an index.
     #[inline(always)]
     pub(super) fn nth_empty(&self, choose: impl FnOnce(usize) -> usize) -> usize {
-        if let Some(cells) = self.packed() {
-            return four::nth_empty(cells, choose);
-        }
         let mut empty = (0..self.size.cells()).filter(|&cell| self.exponents[cell] == 0);
         empty.nth(choose(empty.clone().count())).expect("a move leaves an empty cell")
     }
@@ -186,19 +183,19 @@ impl Board {
     #[inline(always)]
     pub(crate) fn with(mut self, spawn: Spawn) -> Self {
         if let Some(cells) = self.packed() {
-            return Self::unpacked(cells | u128::from(spawn.exponent) << (8 * spawn.cell));
+            return Self::unpacked(four::with(cells, spawn));
         }
         self.exponents[spawn.cell] = spawn.exponent;
         self
     }
 
     #[inline(always)]
-    fn packed(&self) -> Option<u128> {
+    pub(super) fn packed(&self) -> Option<u128> {
         self.exponents.first_chunk().filter(|_| self.size == Size::Four).map(|cells| u128::from_le_bytes(*cells))
     }
 
     #[inline(always)]
-    fn unpacked(cells: u128) -> Self {
+    pub(super) fn unpacked(cells: u128) -> Self {
         let mut board = Self::empty(Size::Four);
         board.exponents[..16].copy_from_slice(&cells.to_le_bytes());
         board

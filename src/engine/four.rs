@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Direction, board::settle};
+use super::{Direction, Spawn, board::settle};
 
 /// Exponents 0 to 17: empty, and every tile that a 4×4 game can make.
 const VALUES: u32 = 18;
@@ -44,6 +44,11 @@ pub(super) fn slide(cells: u128, direction: Direction) -> (u128, u64) {
         gained += u64::from(points);
     }
     (orient(after), gained)
+}
+
+#[inline(always)]
+pub(super) fn with(cells: u128, spawn: Spawn) -> u128 {
+    cells | u128::from(spawn.exponent) << (8 * spawn.cell)
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Board, Deal, Direction, MoveList, Seed, Size, Spawn, board::tile};
+use super::{Board, Deal, Direction, MoveList, Seed, Size, Spawn, board::tile, four};
 
 const WINNING_TILE: u64 = 2048;
 const OPENING_SPAWNS: u32 = 2;
@@ -101,10 +101,32 @@ impl Position {
 
     /// Applies actions in order, stopping before the first that changes nothing.
     pub fn apply_all(&mut self, actions: &[Action], deal: &mut Deal) -> Result<(), IllegalAction> {
-        for (index, &action) in actions.iter().enumerate() {
+        let done = self.play_packed(actions, deal);
+        for (index, &action) in actions.iter().enumerate().skip(done) {
             self.apply(action, deal).map_err(|cause| IllegalAction { action_number: index + 1, action, cause })?;
         }
         Ok(())
+    }
+
+    /// As [`Self::play`] for the legal moves that a list starts with on 4×4, with the board kept in registers. Returns
+    /// how many there were.
+    fn play_packed(&mut self, actions: &[Action], deal: &mut Deal) -> usize {
+        let Some(mut cells) = self.board.packed() else { return 0 };
+        let (first, mut done) = (OPENING_SPAWNS + self.move_count, 0);
+        while let Some(&Action::Move(direction)) = actions.get(done).filter(|_| four::fits(cells)) {
+            let words = deal.words(first + done as u32);
+            let (slid, gained) = four::slide(cells, direction);
+            if slid == cells {
+                break;
+            }
+            cells = four::with(slid, Spawn::pick_packed(slid, words));
+            self.score += gained;
+            done += 1;
+        }
+        self.board = Board::unpacked(cells);
+        self.move_count += done as u32;
+        self.won |= self.board.max_tile() >= WINNING_TILE;
+        done
     }
 
     pub fn outcome(&self) -> Outcome {

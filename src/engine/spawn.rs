@@ -5,7 +5,7 @@ use rand_chacha::{
     rand_core::{Rng, SeedableRng},
 };
 
-use super::{Board, Seed};
+use super::{Board, Seed, four};
 
 /// A new tile: its cell, and 1 for a 2 or 2 for a 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +17,26 @@ pub(crate) struct Spawn {
 impl Spawn {
     /// The spawn that two random words pick on a board with at least one empty cell.
     #[inline(always)]
-    pub fn pick(board: &Board, [place, value]: [u32; 2]) -> Self {
-        let scale = |word: u32, range: usize| ((u64::from(word) * range as u64) >> 32) as usize;
-        let cell = board.nth_empty(|empty| scale(place, empty));
+    pub fn pick(board: &Board, words: [u32; 2]) -> Self {
+        match board.packed() {
+            Some(cells) => Self::pick_packed(cells, words),
+            None => Self::in_cell(board.nth_empty(|empty| scale(words[0], empty)), words[1]),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pick_packed(cells: u128, [place, value]: [u32; 2]) -> Self {
+        Self::in_cell(four::nth_empty(cells, |empty| scale(place, empty)), value)
+    }
+
+    #[inline(always)]
+    fn in_cell(cell: usize, value: u32) -> Self {
         Self { cell, exponent: if scale(value, 10) == 0 { 2 } else { 1 } }
     }
+}
+
+fn scale(word: u32, range: usize) -> usize {
+    ((u64::from(word) * range as u64) >> 32) as usize
 }
 
 /// The random words of one seed.
