@@ -142,6 +142,8 @@ async fn open_sqlite(options: SqliteConnectOptions, access: Access) -> Result<St
         .synchronous(SqliteSynchronous::Full)
         .busy_timeout(PATIENCE)
         .statement_cache_capacity(PREPARED_STATEMENTS)
+        // 40 MB, ten times the default: a page that many runs change is then copied out of the log far less often.
+        .pragma("wal_autocheckpoint", "10000")
         .pragma("journal_size_limit", "67108864")
         .pragma("secure_delete", "FAST")
         .disable_statement_logging();
