@@ -29,8 +29,11 @@ const PAIRS: u32 = 100;
 const FACTOR: f32 = 0.4;
 const POWER: f32 = 0.06;
 
-/// Seven weights for each of two cases, each with the size of its nudge.
-type Knobs<'a> = [(&'a mut f32, f32); 7];
+/// Enough for the weights of both cases of either solver.
+const NUDGES: usize = 18;
+
+/// The weights of one case, each with the size of its nudge.
+type Knobs<'a> = Vec<(&'a mut f32, f32)>;
 
 fn main() {
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
@@ -60,15 +63,15 @@ fn main() {
 
 fn snake_knobs(weights: &mut snake::Weights) -> Knobs<'_> {
     // `order` is left alone, to set the scale.
-    let snake::Weights { placed, order: _, decay, rise, surplus, empty, top, pair } = weights;
-    let [a, b, c, d, e, f] = [placed, rise, surplus, empty, top, pair].map(|factor| (factor, 2.0 * FACTOR));
-    [(decay, POWER), a, b, c, d, e, f]
+    let snake::Weights { placed, order: _, decay, rise, surplus, empty, top, pair, apart, crowding } = weights;
+    let factors = [placed, rise, surplus, empty, top, pair, apart, crowding].map(|factor| (factor, 2.0 * FACTOR));
+    [(decay, POWER)].into_iter().chain(factors).collect()
 }
 
 fn line_knobs(weights: &mut lines::Weights) -> Knobs<'_> {
     let lines::Weights { empty, pair, disorder, disorder_power, bulk, bulk_power, step } = weights;
     let [a, b, c, d, e] = [empty, pair, disorder, bulk, step].map(|factor| (factor, FACTOR));
-    [(disorder_power, POWER), (bulk_power, POWER), a, b, c, d, e]
+    vec![(disorder_power, POWER), (bulk_power, POWER), a, b, c, d, e]
 }
 
 fn tune<W: Copy + Debug>(
@@ -77,7 +80,7 @@ fn tune<W: Copy + Debug>(
     generations: u32,
     fitness: impl Fn(&[W; 2], &str) -> f32,
 ) {
-    let nudged = |mut weights: [W; 2], nudges: [f32; 14]| {
+    let nudged = |mut weights: [W; 2], nudges: [f32; NUDGES]| {
         for ((weight, size), nudge) in weights.iter_mut().flat_map(knobs).zip(nudges) {
             *weight *= (size * nudge).exp();
         }
@@ -85,10 +88,10 @@ fn tune<W: Copy + Debug>(
     };
     let mut dice = Deal::new(&"tune".parse().unwrap());
     for generation in 0..generations {
-        let (mut slope, mut squares, mut sum) = ([0.0; 14], 0.0, 0.0);
+        let (mut slope, mut squares, mut sum) = ([0.0; NUDGES], 0.0, 0.0);
         for pair in generation * PAIRS..(generation + 1) * PAIRS {
             let [bits, _] = dice.words(pair);
-            let signs: [f32; 14] = array::from_fn(|i| if bits >> i & 1 == 0 { 1.0 } else { -1.0 });
+            let signs: [f32; NUDGES] = array::from_fn(|i| if bits >> i & 1 == 0 { 1.0 } else { -1.0 });
             let seed = format!("tune-{pair}");
             let [up, down] = [signs, signs.map(|sign| -sign)].map(|signs| fitness(&nudged(weights, signs), &seed));
             slope = array::from_fn(|i| slope[i] + signs[i] * (up - down));

@@ -33,12 +33,38 @@ pub struct Weights {
     pub top: f32,
     /// Earned for each two equal neighbours.
     pub pair: f32,
+    /// Paid for each doubling between two neighbouring tiles: how far they are from being a pair.
+    pub apart: f32,
+    /// Paid over the square of the empty cells and pairs together, so that the last few count most.
+    pub crowding: f32,
 }
 
 /// While building, and once the board holds enough to make 2048.
 pub const WEIGHTS: [Weights; 2] = [
-    Weights { placed: 0.003, order: 1.0, decay: 0.87, rise: 0.002, surplus: 0.2, empty: 0.2, top: 0.02, pair: 0.1 },
-    Weights { placed: 0.001, order: 0.7, decay: 0.92, rise: 0.001, surplus: 0.2, empty: 0.4, top: 0.2, pair: 0.2 },
+    Weights {
+        placed: 0.003,
+        order: 1.0,
+        decay: 0.78,
+        rise: 0.002,
+        surplus: 0.2,
+        empty: 0.2,
+        top: 0.02,
+        pair: 0.1,
+        apart: 1.5,
+        crowding: 1000.0,
+    },
+    Weights {
+        placed: 0.001,
+        order: 0.9,
+        decay: 0.78,
+        rise: 0.001,
+        surplus: 0.2,
+        empty: 0.4,
+        top: 0.2,
+        pair: 0.2,
+        apart: 1.5,
+        crowding: 1100.0,
+    },
 ];
 
 pub fn values(board: &Board, depth: u8, weights: &[Weights; 2], budget: &mut Budget) -> Result<Values, Spent> {
@@ -139,16 +165,20 @@ impl<const SIDE: usize> Search<'_, '_, SIDE> {
             let is_placed = (step as u8).wrapping_sub(first_step[exponent]) < counts[exponent];
             placed += tile(exponent as u8 * u8::from(is_placed));
         }
-        let mut pairs = 0;
+        let (mut pairs, mut apart) = (0, 0);
         for (line, i) in (0..SIDE).flat_map(|line| (1..SIDE).map(move |i| (line, i))) {
             for (cell, before) in [(line * SIDE + i, 1), (i * SIDE + line, SIDE)] {
-                pairs += u8::from((cells[cell] != 0) & (cells[cell] == cells[cell - before]));
+                let (one, other) = (cells[cell], cells[cell - before]);
+                pairs += u8::from((one != 0) & (one == other));
+                apart += u16::from((one != 0) & (other != 0)) * u16::from(one.abs_diff(other));
             }
         }
         w.placed * placed + order - w.rise * rises - w.surplus * f32::from(surplus)
             + w.empty * f32::from(counts[0])
             + w.top * tile(present.ilog2() as u8)
             + w.pair * f32::from(pairs)
+            - w.apart * f32::from(apart)
+            - w.crowding / f32::from(counts[0] + pairs).max(1.0).powi(2)
     }
 }
 
