@@ -1,12 +1,13 @@
-//! Rate limits by address and by player, and the cap on streams and sockets.
+//! Rate limits by address and by player, and the caps on streams and sockets.
 //!
 //! An address may be a whole office or school, so its allowances are those of a few hundred people.
 
 use std::{
+    collections::{HashMap, hash_map::Entry},
     hash::Hash,
     net::{IpAddr, Ipv6Addr},
     num::NonZeroU32,
-    sync::Arc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -19,6 +20,9 @@ use ipnet::IpNet;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::service::{Error, ErrorCode, Result};
+
+/// The streams and sockets that one address may hold open, so that it cannot take every place.
+const STREAMS_FOR_AN_ADDRESS: usize = 1000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Allowance {
@@ -70,6 +74,7 @@ pub struct Limits {
     screening: Bucket<IpAddr>,
     writes: Bucket<i64>,
     streams: Arc<Semaphore>,
+    streams_by_address: Mutex<HashMap<IpAddr, usize>>,
 }
 
 impl Limits {
@@ -83,7 +88,12 @@ impl Limits {
             screening: Bucket::new(120_000, Duration::from_millis(5), "too many long runs from this address"),
             writes: Bucket::new(300, Duration::from_secs(1), "too many writes by this player"),
             streams: Arc::new(Semaphore::new(most_streams)),
+            streams_by_address: Mutex::default(),
         }
+    }
+
+    fn streams_by_address(&self) -> MutexGuard<'_, HashMap<IpAddr, usize>> {
+        self.streams_by_address.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Forgets those whose allowance is full again.
@@ -141,10 +151,35 @@ impl Meter {
     }
 
     /// A place for an event stream or a socket, to be held while it is open.
-    pub fn open_stream(&self) -> Result<OwnedSemaphorePermit> {
+    pub fn open_stream(&self) -> Result<StreamPlace> {
         self.charge(Allowance::Requests, 10)?;
         let full = |_| ErrorCode::Busy.because("too many streams and sockets are open; try again shortly");
-        self.limits.streams.clone().try_acquire_owned().map_err(full)
+        let permit = self.limits.streams.clone().try_acquire_owned().map_err(full)?;
+        let mut streams = self.limits.streams_by_address();
+        let open = streams.entry(self.address).or_default();
+        if self.limits.enabled && *open >= STREAMS_FOR_AN_ADDRESS {
+            let detail = format!("this address has {open} streams and sockets open; close some and try again");
+            return Err(Error { retry_after: Some(5), ..ErrorCode::RateLimited.because(detail) });
+        }
+        *open += 1;
+        Ok(StreamPlace { meter: self.clone(), _permit: permit })
+    }
+}
+
+pub struct StreamPlace {
+    meter: Meter,
+    _permit: OwnedSemaphorePermit,
+}
+
+impl Drop for StreamPlace {
+    fn drop(&mut self) {
+        let Meter { limits, address } = &self.meter;
+        if let Entry::Occupied(mut open) = limits.streams_by_address().entry(*address) {
+            *open.get_mut() -= 1;
+            if *open.get() == 0 {
+                open.remove();
+            }
+        }
     }
 }
 
@@ -159,6 +194,21 @@ impl<S: Sync> FromRequestParts<S> for Meter {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_address_cannot_take_every_stream() {
+        for enabled in [true, false] {
+            let limits = Arc::new(Limits::new(enabled, Vec::new(), 2 * STREAMS_FOR_AN_ADDRESS));
+            let open = |last: u8| limits.meter([192, 0, 2, last].into(), &HeaderMap::new()).open_stream();
+            let mut places: Vec<_> = (0..STREAMS_FOR_AN_ADDRESS).map(|_| open(1).unwrap()).collect();
+            assert_eq!(open(1).err().map(|error| error.code), enabled.then_some(ErrorCode::RateLimited));
+            assert!(open(2).is_ok());
+            places.pop();
+            assert!(open(1).is_ok());
+            drop(places);
+            assert!(limits.streams_by_address().is_empty());
+        }
+    }
 
     #[test]
     fn only_trusted_proxies_are_believed() {
