@@ -2,6 +2,7 @@
 // Run with `npm run bench`; docs/playing.md has the method and the figures.
 
 import { cpus, loadavg } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { Game } from '../static/js/core/game.js';
 import { saveOf, shows, store } from '../tests/browser/games.js';
@@ -10,11 +11,12 @@ import { firstLoad } from '../tests/browser/weight.js';
 import { vectors } from '../tests/js/support.js';
 
 const SLOWDOWN = 4;
+const FRAME = 1000 / 60;
 const PRESSES = 100;
-/** Milliseconds between presses: a fast player, whose moves arrive while the last is still being animated. */
-const PACE = 120;
-/** What the main thread does for a frame, by the names in Chromium's trace, in order. */
-const FRAME_STAGES = ['UpdateLayoutTree', 'Layout', 'PrePaint', 'Paint', 'Layerize'];
+/** Milliseconds for which a key is down. */
+const HELD = 50;
+/** Milliseconds between presses: a fast player, whose moves meet the last one's animations at every point. */
+const pause = (press) => 100 + ((press * 37) % 150);
 
 const server = await startServer();
 const browser = await launchBrowser();
@@ -50,22 +52,6 @@ async function offlineWeight() {
   return { requests: urls.length, bytes };
 }
 
-/** Runs in the page. For each press: the time in its handlers, and in the style, layout and paint of the next frame. */
-function watchPresses() {
-  window.presses = [];
-  let started;
-  addEventListener('keydown', () => (started = performance.now()), { capture: true });
-  addEventListener('keydown', () => {
-    const script = performance.now() - started;
-    requestAnimationFrame(() => {
-      const frameStart = performance.now();
-      // A task posted from a frame's callback runs when that frame has been handed to the compositor.
-      const record = () => window.presses.push({ script, frame: performance.now() - frameStart });
-      scheduler.postTask(record, { priority: 'user-blocking' });
-    });
-  });
-}
-
 /** Opens the long game of the vectors after `from` moves. `play` then presses its next keys. */
 async function longGameAt(from, slowdown) {
   const { seed, moves } = vectors.games.at(-1);
@@ -76,46 +62,48 @@ async function longGameAt(from, slowdown) {
   await shows(page, gameAfter(from));
   await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: slowdown });
   async function play() {
-    for (const move of moves.slice(from, from + PRESSES)) {
-      await page.keyboard.press(KEYS[move]);
-      await page.waitForTimeout(PACE);
+    for (const [press, move] of [...moves.slice(from, from + PRESSES)].entries()) {
+      await page.keyboard.press(KEYS[move], { delay: HELD });
+      await sleep(pause(press) - HELD);
     }
     await shows(page, gameAfter(from + PRESSES));
   }
   return { page, play };
 }
 
-/** By the clock, with Chromium slowing the page down. It needs a machine with nothing else to do. */
-async function slowedTimes(from) {
-  const { page, play } = await longGameAt(from, SLOWDOWN);
-  await page.evaluate(watchPresses);
-  await play();
-  const presses = await page.evaluate(() => window.presses);
-  await page.close();
-  return presses.map(({ script, frame }) => script + frame);
-}
-
-/** The same work at full speed, in the main thread's CPU time, which other programs disturb far less. */
-async function cpuTimes(from) {
-  const { page, play } = await longGameAt(from, 1);
-  await browser.startTracing(page, { categories: ['devtools.timeline'] });
+/**
+ * For each press, by the clock: the main thread's tasks from the key's until a frame has been handed to the compositor,
+ * and its tasks from then until the next press. It needs a machine with nothing else to do.
+ */
+async function pressTimes(from, slowdown) {
+  const { page, play } = await longGameAt(from, slowdown);
+  await browser.startTracing(page, { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] });
   await play();
   const events = JSON.parse(await browser.stopTracing()).traceEvents.sort((a, b) => a.ts - b.ts);
   await page.close();
   const keys = events.filter(({ name, args }) => name === 'EventDispatch' && args.data.type === 'keydown');
-  const stages = events.filter(({ name, tid, tdur }) => FRAME_STAGES.includes(name) && tid === keys[0].tid && tdur);
-  return keys.map((key) => {
-    const later = stages.filter(({ ts }) => ts >= key.ts + key.dur);
-    const frame = later.slice(0, later.findIndex(({ name }) => name === FRAME_STAGES.at(-1)) + 1);
-    // A stage can hold others, which are in its time already.
-    const outer = frame.filter((stage) => !frame.some(({ ts, dur }) => ts < stage.ts && stage.ts < ts + dur));
-    return [key, ...outer].reduce((sum, { tdur }) => sum + tdur, 0) / 1000;
+  const named = (wanted) => events.filter(({ name, tid, dur }) => name === wanted && tid === keys[0].tid && dur);
+  const [tasks, commits] = [named('RunTask'), named('Commit')];
+  const busy = (start, end) =>
+    tasks.reduce((sum, { ts, dur }) => sum + Math.max(0, Math.min(ts + dur, end) - Math.max(ts, start)), 0) / 1000;
+  return keys.map((key, i) => {
+    const commit = commits.find(({ ts }) => ts > key.ts);
+    const shown = commit.ts + commit.dur;
+    return { first: busy(key.ts, shown), rest: busy(shown, keys[i + 1]?.ts ?? Infinity) };
   });
 }
 
-async function compare(title, measure) {
-  const summary = (times) => ({ median: rounded(quantile(times, 0.5)), '95%': rounded(quantile(times, 0.95)) });
-  const [early, late] = [summary(await measure(10)), summary(await measure(50_000))];
+async function compare(title, slowdown) {
+  const summary = (presses) => {
+    const [first, rest] = ['first', 'rest'].map((part) => presses.map((press) => press[part]));
+    return {
+      median: rounded(quantile(first, 0.5)),
+      '95%': rounded(quantile(first, 0.95)),
+      'within a frame': `${first.filter((time) => time <= FRAME).length} of ${first.length}`,
+      'later frames': rounded(quantile(rest, 0.5)),
+    };
+  };
+  const [early, late] = [summary(await pressTimes(10, slowdown)), summary(await pressTimes(50_000, slowdown))];
   console.log(`${title}; late against early ${(late.median / early.median).toFixed(2)}`);
   console.table({ 'from move 10': early, 'from move 50,000': late });
 }
@@ -123,8 +111,8 @@ async function compare(title, measure) {
 try {
   console.log(`${cpus().length} × ${cpus()[0].model}, load ${rounded(loadavg()[0])}, Chromium ${browser.version()}`);
   console.table({ '/': await weight('/'), '/daily': await weight('/daily'), 'offline copy': await offlineWeight() });
-  await compare(`Milliseconds for a key press with the CPU slowed ${SLOWDOWN} times (a frame is 16.7)`, slowedTimes);
-  await compare('Milliseconds of CPU time for a key press at full speed', cpuTimes);
+  await compare(`Milliseconds for a key press with the CPU slowed ${SLOWDOWN} times`, SLOWDOWN);
+  await compare('The same at full speed', 1);
 } finally {
   await browser.close();
   await server.stop();

@@ -79,3 +79,30 @@ export async function pickName(page, name) {
   await page.getByLabel('Your name').fill(name);
   await page.keyboard.press('Enter');
 }
+
+/** Waits until a board is still. Returns, by cell, the text of every tile that lies on it, and what the cell says. */
+export async function drawn(board) {
+  return board.evaluate(async (board) => {
+    do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 20)));
+    while (board.getAnimations({ subtree: true }).length > 0);
+    await new Promise(requestAnimationFrame);
+    const cells = [...board.querySelectorAll('[role="cell"]')];
+    const liesOn = (cell) => (tile) => {
+      const [a, b] = [cell, tile].map((element) => element.getBoundingClientRect());
+      return ['x', 'y', 'width', 'height'].every((side) => Math.abs(a[side] - b[side]) <= 1);
+    };
+    const tiles = [...board.querySelectorAll('.tile:not([data-value="0"])')];
+    return {
+      count: tiles.length,
+      seen: cells.map((cell) => tiles.filter(liesOn(cell)).map((tile) => tile.textContent).join()),
+      spoken: cells.map((cell) => cell.textContent),
+    };
+  });
+}
+
+/** What `drawn` should find for these cells. */
+export const drawingOf = (cells) => ({
+  count: cells.filter(Boolean).length,
+  seen: cells.map((value) => String(value || '')),
+  spoken: cells.map((value) => String(value || 'empty')),
+});

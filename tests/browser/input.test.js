@@ -3,7 +3,7 @@ import { test } from 'node:test';
 
 import { Game } from '../../static/js/core/game.js';
 import { simpleGame } from '../js/support.js';
-import { ABOUT_TO_WIN, boardOf, button, openBoard, resume, shows, stored, swipe } from './games.js';
+import { ABOUT_TO_WIN, boardOf, button, drawingOf, drawn, openBoard, resume, shows, stored, swipe } from './games.js';
 import { KEYS, PHONE, press, readBoard, useSite } from './harness.js';
 
 const site = useSite();
@@ -66,17 +66,59 @@ test('200 keys 10 ms apart are all played, and then the board is still', async (
   );
   assert.deepEqual(await readBoard(page), boardOf(game));
   assert.ok(longestLeft <= 200, 'nothing is queued behind the last move');
-  await page.waitForFunction(() => document.getAnimations().length === 0 && !document.querySelector('.ghost'));
-  assert.deepEqual(await page.locator('#board .tile').allTextContents(), game.cells.map((v) => String(v || 'empty')));
+  assert.deepEqual(await drawn(page.locator('#board')), drawingOf(game.cells));
+});
+
+test('the tiles and the table end up as the game is, after moves, undos and tools at any pace', async (t) => {
+  const game = simpleGame('a', 4, 30);
+  const page = await resume(site, t, game);
+  const agrees = async () => {
+    const { cells } = await readBoard(page);
+    assert.deepEqual(await drawn(page.locator('#board')), drawingOf(cells));
+  };
+  for (const delay of [0, 40, 130]) {
+    for (const keys of ['asdz', 'wzzzz', 'sadw']) {
+      await page.keyboard.type(keys, { delay });
+      await agrees();
+    }
+  }
+  const { cells } = await readBoard(page);
+  const pick = (cell) => page.locator('.pick').nth(cell).click();
+  await button(page, 'Swap').click();
+  await pick(cells.indexOf(Math.max(...cells)));
+  await pick(cells.indexOf(Math.min(...cells.filter(Boolean))));
+  await agrees();
+  await button(page, 'Clear').click();
+  await pick(cells.findIndex(Boolean));
+  await agrees();
+  await page.keyboard.type('zz');
+  assert.deepEqual(await drawn(page.locator('#board')), drawingOf(cells));
+});
+
+test('a key saves its move and starts the slide, and leaves all that needs layout for after the frame', async (t) => {
+  const page = await resume(site, t, Game.replay('a', 4, 'D'));
+  await drawn(page.locator('#board'));
+  const { changed, moves } = await page.evaluate(() => {
+    const observer = new MutationObserver(() => {});
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+    document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowUp', code: 'ArrowUp', bubbles: true }));
+    const names = observer.takeRecords().map(({ type, attributeName }) => attributeName ?? type);
+    return { changed: [...new Set(names)], moves: JSON.parse(localStorage.getItem('daily2048:run:4')).moves };
+  });
+  assert.deepEqual([changed, moves], [['data-cells', 'data-score', 'style'], 'DU']);
+  await page.locator('#moves', { hasText: '2' }).waitFor();
 });
 
 test('animations touch only transform and opacity, and stop for reduced motion or the setting', async (t) => {
   const page = await resume(site, t, Game.replay('a', 4, 'D'));
   const animated = (key) =>
-    page.evaluate((key) => {
-      for (const animation of document.getAnimations()) animation.cancel();
+    page.evaluate(async (key) => {
+      for (const animation of document.getAnimations()) animation.finish();
       document.body.dispatchEvent(new KeyboardEvent('keydown', { key, code: key, bubbles: true }));
-      const names = document.getAnimations().flatMap(({ effect }) => effect.getKeyframes().flatMap(Object.keys));
+      const slides = document.getAnimations();
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      const animations = [...slides, ...document.getAnimations()];
+      const names = animations.flatMap(({ effect }) => effect.getKeyframes().flatMap(Object.keys));
       return [...new Set(names)].filter((name) => !/offset|easing|composite/i.test(name)).sort();
     }, key);
   assert.deepEqual(await animated('ArrowLeft'), ['opacity', 'transform']);

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 
 import { Game } from '../../static/js/core/game.js';
 import { contrast, difference, withDeuteranopia } from './colour.js';
-import { WON_AND_OVER, button, openBoard, resultFigures, resume, shows } from './games.js';
+import { WON_AND_OVER, button, drawingOf, drawn, openBoard, resultFigures, resume, shows } from './games.js';
 import { PHONE, assertAccessible, press, readBoard, useSite } from './harness.js';
 import { firstLoad } from './weight.js';
 
@@ -148,14 +148,15 @@ test('the keys and the settings are accessible, and a chosen theme outlasts a re
 
 test('the guide is complete without JavaScript, and with it an example plays to the same board', async (t) => {
   const plain = await site.open(t, '/how-to-play', { javaScriptEnabled: false });
-  const drawn = await plain.locator('.example .board').nth(1).innerHTML();
+  const still = await plain.locator('.example .board').nth(1).getAttribute('data-cells');
   const page = await site.open(t, '/how-to-play');
   await assertAccessible(page);
   const after = page.locator('.example .board').nth(1);
-  const result = await after.getAttribute('data-cells');
+  const expected = drawingOf(still.split(',').map(Number));
+  assert.deepEqual(await drawn(after), expected);
   await button(page, 'Watch it').first().click();
-  await page.locator(`.example .board[data-cells="${result}"]:not(:has(.ghost))`).waitFor();
-  assert.equal(await after.innerHTML(), drawn);
+  await page.locator(`.example .board[data-cells="${still}"]:has(.tiles)`).waitFor();
+  assert.deepEqual(await drawn(after), expected);
 });
 
 test('an address that leads nowhere gets a page that leads on', async (t) => {

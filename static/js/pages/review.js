@@ -7,10 +7,10 @@ import { Game } from '../core/game.js';
 import { reviewLink } from '../core/links.js';
 import { messageOf, patiently } from '../io/api.js';
 import { allGames } from '../io/history.js';
-import { tileChip } from '../ui/board.js';
 import { byId, fill, h } from '../ui/dom.js';
 import { Replay } from '../ui/replay.js';
 import { Review } from '../ui/review.js';
+import { tileChip } from '../ui/tiles.js';
 
 const RECENT = 8;
 

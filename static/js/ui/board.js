@@ -1,44 +1,30 @@
-// The board, on every page. Each cell owns one tile element, which always shows the present state; an animation only
-// makes it seem to arrive from where it was. So nothing waits for an animation, and a dropped one leaves no trace.
-// templates/partials/board.html writes the same markup on the server.
+// The board, on every page: a table of cells for screen readers, with the tiles drawn over it. A move starts its slides
+// at once, and leaves the table and the new tiles, which are not due until the slides end, for after that frame.
+// templates/partials/board.html writes a still board on the server, with each tile in its cell.
 
 import { sizeOf } from '../core/board.js';
-import { tileLabel } from '../core/format.js';
+import { afterFrame } from './after-frame.js';
 import { h, setText } from './dom.js';
-import { EFFECTS, animate, slideFrom, slideTime } from './motion.js';
+import { EFFECTS, animate, slideTime } from './motion.js';
+import { Tiles } from './tiles.js';
 
-/** @import { Cells, Direction } from '../core/board.js' */
+/** @import { Cells, Direction, Motion } from '../core/board.js' */
 /** @import { Step } from '../core/game.js' */
 
-/**
- * @param {HTMLElement} tile
- * @param {number} value
- */
-function paint(tile, value) {
-  const label = value ? tileLabel(value) : 'empty';
-  tile.setAttribute('data-value', String(value));
-  tile.setAttribute('data-digits', String(label.length));
-  setText(tile, label);
-  return tile;
-}
-
-/**
- * A tile on its own, to stand in a line of text.
- * @param {number} value
- */
-export const tileChip = (value) => paint(h('span', { class: 'tile chip' }), value);
+/** @typedef {{cells: Cells, score?: number}} Position A `Game` will do. */
 
 export class BoardView {
   /** @type {Cells} */
   cells = [];
   /** @type {HTMLElement[]} The cells' elements, for whatever a page lays over one. */
   slots = [];
-  /** @type {HTMLElement[]} */
-  #tiles = [];
-  /** @type {HTMLElement[]} Tiles on their way out. */
-  #ghosts = [];
-  /** @type {Animation[]} */
-  #animations = [];
+  /** @type {HTMLElement[]} What each cell says. */
+  #words = [];
+  #tiles = new Tiles(0);
+  /** @type {Animation | undefined} */
+  #nudge;
+  /** @type {(() => void) | null} What is left to do of the last `show`. */
+  #rest = null;
 
   /**
    * The board is as wide as its container and square. Whatever `element` held is replaced on the first `show`.
@@ -53,43 +39,31 @@ export class BoardView {
   }
 
   /**
-   * Shows a position at once.
-   * @param {{cells: Cells, score?: number}} position A `Game` will do.
+   * @param {Position} position
    * @param {Step | null} [step] What led to it, to be animated.
    */
-  show({ cells, score }, step) {
-    this.#settle();
-    if (cells.length !== this.cells.length) this.#build(sizeOf(cells));
-    cells.forEach((value, cell) => {
-      if (value === this.cells[cell]) return;
-      paint(this.#tiles[cell], value);
-      // The face of a huge tile is cut short, and its name is not.
-      if (value >= 1e6 || this.cells[cell] >= 1e6) this.slots[cell].ariaLabel = value < 1e6 ? null : String(value);
-    });
-    this.cells = cells;
-    this.element.dataset.cells = cells.join(',');
-    if (score !== undefined) this.element.dataset.score = String(score);
-    if (step && slideTime()) this.#animateStep(step);
+  show(position, step) {
+    this.#change(position, step?.before, step?.motions, step?.merged);
   }
 
   /**
    * Shows the position before a step, with the tiles sliding back.
-   * @param {{cells: Cells, score?: number}} position
+   * @param {Position} position
    * @param {Step} step
    */
-  rewind(position, step) {
-    this.show(position);
-    if (!slideTime()) return;
-    for (const { from, to } of step.motions) if (from !== to) this.#slide(this.#tiles[from], to, from);
+  rewind(position, { after, motions }) {
+    const back = motions.map(({ from, to }) => ({ from: to, to: from }));
+    this.#change(position, after, back);
   }
 
   /**
    * Shows a new game's first position, with its tiles appearing.
-   * @param {{cells: Cells, score?: number}} position
+   * @param {Position} position
    */
   deal(position) {
-    this.show(position);
-    if (slideTime()) position.cells.forEach((value, cell) => value && this.#animate(this.#tiles[cell], 'appear'));
+    this.#take(position);
+    this.#tiles.fill(position.cells.map(() => 0));
+    this.#draw(slideTime() ? () => 'appear' : undefined);
   }
 
   /**
@@ -97,7 +71,7 @@ export class BoardView {
    * @param {Direction} direction
    */
   nudge(direction) {
-    if (slideTime()) this.#animate(this.element, direction);
+    if (slideTime()) this.#nudge = animate(this.element, EFFECTS[direction]);
   }
 
   /**
@@ -109,70 +83,51 @@ export class BoardView {
     else delete this.element.dataset.arrow;
   }
 
-  /** @param {number} size */
-  #build(size) {
-    this.cells = [];
-    this.#tiles = Array.from({ length: size * size }, () => h('span', { class: 'tile' }));
-    this.slots = this.#tiles.map((tile) => h('div', { role: 'cell' }, tile));
+  /**
+   * @param {Position} position
+   * @param {Cells} [before] The board from which `motions` start. If another is on show, nothing is animated.
+   * @param {Motion[]} motions
+   * @param {number[]} merged
+   */
+  #change(position, before, motions = [], merged = []) {
+    const animated = slideTime() > 0 && before?.every((value, cell) => value === this.cells[cell]);
+    this.#take(position);
+    if (!animated) return this.#draw();
+    this.#tiles.slide(motions, merged);
+    this.#rest = () => this.#draw((cell) => (merged.includes(cell) ? 'pop' : 'appear'));
+    afterFrame(() => this.#finish());
+  }
+
+  /** @param {Position} position */
+  #take({ cells, score }) {
+    this.#finish();
+    this.#nudge?.cancel();
+    this.point(null);
+    if (cells.length !== this.cells.length) this.#build(cells);
+    this.cells = cells;
+    this.element.dataset.cells = cells.join(',');
+    if (score !== undefined) this.element.dataset.score = String(score);
+  }
+
+  #finish() {
+    this.#rest?.();
+    this.#rest = null;
+  }
+
+  /** @param {Parameters<Tiles['fill']>[1]} [entrance] */
+  #draw(entrance) {
+    this.#tiles.fill(this.cells, entrance);
+    this.cells.forEach((value, cell) => setText(this.#words[cell], String(value || 'empty')));
+  }
+
+  /** @param {Cells} cells */
+  #build(cells) {
+    const size = sizeOf(cells);
+    this.#tiles = new Tiles(size);
+    this.#words = cells.map(() => h('span', { class: 'spoken' }));
+    this.slots = this.#words.map((word) => h('div', { role: 'cell' }, word));
     const row = (/** @type {number} */ i) => h('div', { role: 'row' }, ...this.slots.slice(i * size, (i + 1) * size));
     this.element.dataset.size = String(size);
-    this.element.replaceChildren(...Array.from({ length: size }, (_, i) => row(i)));
-  }
-
-  #settle() {
-    for (const animation of this.#animations.splice(0)) animation.cancel();
-    this.#dropGhosts();
-    this.point(null);
-  }
-
-  #dropGhosts() {
-    for (const ghost of this.#ghosts.splice(0)) ghost.remove();
-  }
-
-  /** @param {Step} step */
-  #animateStep({ before, motions, merged, spawned }) {
-    for (const { from, to } of motions) {
-      if (merged.includes(to)) this.#slide(this.#ghost(to, before[from]), from, to);
-      else if (from !== to) this.#slide(this.#tiles[to], from, to);
-    }
-    for (const cell of merged) this.#animate(this.#tiles[cell], 'pop');
-    if (spawned >= 0) this.#animate(this.#tiles[spawned], 'appear');
-    else {
-      const cleared = (/** @type {number} */ cell) => before[cell] && !motions.some(({ from }) => from === cell);
-      before.forEach((value, cell) => cleared(cell) && this.#animate(this.#ghost(cell, value), 'vanish'));
-    }
-    // Nothing outlasts the last animation to start.
-    this.#animations.at(-1)?.addEventListener('finish', () => this.#dropGhosts());
-  }
-
-  /**
-   * A tile that is no longer on the board. It can be seen only while it is animated.
-   * @param {number} cell
-   * @param {number} value
-   */
-  #ghost(cell, value) {
-    const ghost = paint(h('span', { class: 'tile ghost', 'aria-hidden': 'true' }), value);
-    this.#ghosts.push(ghost);
-    return this.slots[cell].appendChild(ghost);
-  }
-
-  /**
-   * @param {HTMLElement} tile An element in the cell `to`.
-   * @param {number} from
-   * @param {number} to
-   */
-  #slide(tile, from, to) {
-    const size = sizeOf(this.cells);
-    const x = (from % size) - (to % size);
-    const y = Math.floor(from / size) - Math.floor(to / size);
-    this.#animations.push(animate(tile, slideFrom(x, y)));
-  }
-
-  /**
-   * @param {HTMLElement} element
-   * @param {keyof typeof EFFECTS} name
-   */
-  #animate(element, name) {
-    this.#animations.push(animate(element, EFFECTS[name]));
+    this.element.replaceChildren(...Array.from({ length: size }, (_, i) => row(i)), this.#tiles.element);
   }
 }

@@ -10,10 +10,10 @@ import { allGames, exportGames, importGames } from '../io/history.js';
 import { checkSeed } from '../io/linked-run.js';
 import { readBests } from '../io/saves.js';
 import { remove } from '../io/storage.js';
-import { tileChip } from './board.js';
 import { confirm, openDialog } from './dialog.js';
 import { button, figure, fill, h } from './dom.js';
 import { download } from './share.js';
+import { tileChip } from './tiles.js';
 
 /** @import { Save } from '../core/run.js' */
 

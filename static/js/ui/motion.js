@@ -2,12 +2,10 @@
 
 import { settings } from '../io/settings.js';
 
-/** @typedef {{frames: PropertyIndexedKeyframes, delay?: number, length: number, easing?: string}} Effect */
+/** @typedef {{frames: PropertyIndexedKeyframes, length: number}} Effect */
 
-/** @type {Record<string, number | undefined>} Milliseconds that a slide takes. Delays and lengths count in slides. */
+/** @type {Record<string, number | undefined>} Milliseconds that a slide takes. Lengths count in slides. */
 const SLIDE_TIMES = { off: 0, fast: 60, normal: 100, slow: 200 };
-/** From one cell to the next, in percent of a tile: the tile and the gap that board.css leaves. */
-const PITCH = 110;
 const EASE_OUT = 'cubic-bezier(.2,.7,.3,1)';
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
@@ -17,33 +15,35 @@ export const slideTime = () => (reducedMotion.matches ? 0 : (SLIDE_TIMES[setting
 /** @type {(x: number, y: number) => Effect} */
 const nudge = (x, y) => ({ frames: { transform: ['none', `translate(${x}%, ${y}%)`, 'none'] }, length: 1.6 });
 
+/**
+ * A new tile stays unseen while the others slide. That wait is a keyframe and not a delay, and both kinds of new tile
+ * end together, because the browser wakes the main thread for some frames before each start and end.
+ */
 export const EFFECTS = {
-  appear: { frames: { opacity: [0, 1], transform: ['scale(.3)', 'none'] }, delay: 0.6, length: 1.3, easing: EASE_OUT },
-  vanish: { frames: { opacity: [1, 1], transform: ['none', 'scale(0)'] }, length: 2 },
-  pop: {
-    frames: { offset: [0, 0.1, 0.45], opacity: [0, 1, 1, 1], transform: ['none', 'none', 'scale(1.13)', 'none'] },
-    delay: 0.7,
-    length: 1.2,
+  appear: {
+    frames: {
+      offset: [0, 0.25],
+      opacity: [0, 0, 1],
+      transform: ['scale(.3)', 'scale(.3)', 'none'],
+      easing: ['linear', EASE_OUT],
+    },
+    length: 1.75,
   },
+  pop: {
+    frames: {
+      offset: [0, 0.3, 0.38, 0.62],
+      opacity: [0, 0, 1, 1, 1],
+      transform: ['none', 'none', 'none', 'scale(1.13)', 'none'],
+    },
+    length: 1.75,
+  },
+  vanish: { frames: { transform: ['none', 'scale(0)'] }, length: 1.5 },
   float: { frames: { opacity: [1, 1, 0], transform: ['none', 'translateY(-.4em)'] }, length: 4 },
   U: nudge(0, -1),
   D: nudge(0, 1),
   L: nudge(-1, 0),
   R: nudge(1, 0),
 };
-
-/** @type {Record<string, Effect>} */
-const slides = {};
-
-/**
- * Arriving from so many cells away.
- * @param {number} x
- * @param {number} y
- */
-export function slideFrom(x, y) {
-  const transform = [`translate(${x * PITCH}%, ${y * PITCH}%)`, 'none'];
-  return (slides[transform[0]] ??= { frames: { opacity: [1, 1], transform }, length: 1, easing: EASE_OUT });
-}
 
 /** @type {Map<Effect, KeyframeEffect>} Copying one of these costs a fraction of parsing its keyframes again. */
 const parsed = new Map();
@@ -59,9 +59,7 @@ export function animate(element, effect) {
   parsedFor = time;
   let model = parsed.get(effect);
   if (!model) {
-    const { frames, delay = 0, length, easing } = effect;
-    const timing = { delay: delay * time, duration: length * time, easing };
-    model = new KeyframeEffect(null, frames, { ...timing, fill: 'backwards' });
+    model = new KeyframeEffect(null, effect.frames, effect.length * time);
     parsed.set(effect, model);
   }
   const copy = new KeyframeEffect(model);

@@ -3,10 +3,10 @@
 import { counted, formatDuration, formatNumber } from '../core/format.js';
 import { reviewLink, seedLink } from '../core/links.js';
 import { ordinal } from '../core/race.js';
-import { tileChip } from './board.js';
 import { button, byId, fill, h } from './dom.js';
 import { scoreChart } from './race-chart.js';
 import { botBadge } from './race-lobby.js';
+import { tileChip } from './tiles.js';
 
 /** @import { Finish, Room, Standing } from '../core/race.js' */
 

@@ -2,11 +2,12 @@
 
 import { formatDuration, formatNumber } from '../core/format.js';
 import { ordinal } from '../core/race.js';
-import { BoardView, tileChip } from './board.js';
+import { BoardView } from './board.js';
 import { button, byId, fill, h, setText } from './dom.js';
 import { slideTime } from './motion.js';
 import { announce } from './notices.js';
 import { Rivals } from './race-rivals.js';
+import { tileChip } from './tiles.js';
 
 /** @import { Game } from '../core/game.js' */
 /** @import { Room, Standing } from '../core/race.js' */

@@ -3,8 +3,8 @@
 import { freestyleNotice } from '../core/divisions.js';
 import { counted, formatNumber } from '../core/format.js';
 import { api, messageOf } from '../io/api.js';
-import { tileChip } from './board.js';
 import { fill, h } from './dom.js';
+import { tileChip } from './tiles.js';
 
 const NEIGHBOURS = 5;
 

@@ -3,9 +3,10 @@
 import { maxTile } from '../core/board.js';
 import { commandFor } from '../core/keys.js';
 import { formatDuration, formatNumber } from '../core/format.js';
-import { BoardView, tileChip } from './board.js';
+import { BoardView } from './board.js';
 import { openDialog } from './dialog.js';
 import { figure, h } from './dom.js';
+import { tileChip } from './tiles.js';
 
 /** @import { Child } from './dom.js' */
 

@@ -7,6 +7,7 @@ import { describeRow, describeStep } from '../core/speech.js';
 import { Slot, readBests, recordBest, setAside } from '../io/saves.js';
 import { settings } from '../io/settings.js';
 import { onOtherTabWrite, onWriteFailure, remove } from '../io/storage.js';
+import { afterFrame, catchUp } from './after-frame.js';
 import { BoardView } from './board.js';
 import { Clock } from './clock.js';
 import { byId, setText } from './dom.js';
@@ -93,8 +94,9 @@ export class Session {
     remove(`past:${run.id}`);
   }
 
-  /** Catches up with another tab. */
+  /** Catches up with the last move, and with another tab. */
   sync() {
+    catchUp();
     const newer = this.slot.newerThan(this.run);
     if (newer) this.#adopt(newer, false);
   }
@@ -119,15 +121,8 @@ export class Session {
     const firstWin = run.game.won && !run.celebrated;
     run.celebrated ||= firstWin;
     this.board.show(run.game, step);
-    this.changed();
-    this.#respond(step);
-    this.#endCelebration(run.game.over);
-    if (firstWin) this.#celebrate();
-    if (run.game.over) {
-      this.#page.onOver?.();
-      const show = () => document.querySelector('dialog[open], .picking') ?? this.#page.showResult();
-      this.#resultTimer = setTimeout(show, RESULT_DELAY);
-    }
+    this.#save();
+    afterFrame(() => this.#followUp(step, firstWin));
     return true;
   }
 
@@ -137,8 +132,12 @@ export class Session {
     if (!step) return void toast('There is nothing to take back.');
     this.run.tools.undo++;
     this.board.rewind(this.run.game, step);
-    this.changed();
-    announce(`Undone. Score ${this.run.game.score}.`);
+    this.#save();
+    afterFrame(() => {
+      recordBest(this.run);
+      this.render();
+      announce(`Undone. Score ${this.run.game.score}.`);
+    });
   }
 
   /**
@@ -147,6 +146,7 @@ export class Session {
    * @returns Whether the command was one of those.
    */
   handle(command) {
+    catchUp();
     const { cells, score } = this.run.game;
     if (isDirection(command)) this.play(command);
     else if (command === 'help') needed(import('./help.js')).then((help) => help?.showKeys(!this.run.date));
@@ -157,12 +157,9 @@ export class Session {
 
   /** Saves and shows a change to the run. */
   changed() {
-    clearTimeout(this.#resultTimer);
-    this.run.revision++;
-    this.run.playedAt = Date.now();
+    this.#save();
     recordBest(this.run);
     this.render();
-    this.slot.save(this.run);
   }
 
   render() {
@@ -175,6 +172,13 @@ export class Session {
     byId('best-mark').toggleAttribute('hidden', tools.score <= plain.score);
     byId('ending').toggleAttribute('hidden', !game.over);
     this.#page.render();
+  }
+
+  #save() {
+    clearTimeout(this.#resultTimer);
+    this.run.revision++;
+    this.run.playedAt = Date.now();
+    this.slot.save(this.run);
   }
 
   /**
@@ -196,6 +200,24 @@ export class Session {
     this.#clock.follow(this.run);
     this.slot.save(this.run);
     this.slot.flush();
+  }
+
+  /**
+   * All that an action brings apart from the board and the save. It waits until the slide has begun.
+   * @param {Step} step
+   * @param {boolean} firstWin
+   */
+  #followUp(step, firstWin) {
+    const { over } = this.run.game;
+    recordBest(this.run);
+    this.render();
+    this.#respond(step);
+    this.#endCelebration(over);
+    if (firstWin) this.#celebrate();
+    if (!over) return;
+    this.#page.onOver?.();
+    const show = () => document.querySelector('dialog[open], .picking') ?? this.#page.showResult();
+    this.#resultTimer = setTimeout(show, RESULT_DELAY);
   }
 
   /**
