@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Board, Deal, Direction, MoveList, Seed, Size, Spawn, board::tile, four};
 
-const WINNING_TILE: u64 = 2048;
+pub(crate) const WINNING_TILE: u64 = 2048;
 const OPENING_SPAWNS: u32 = 2;
 
 /// One item of a move list.

@@ -28,7 +28,7 @@ pub use game::{Action, Game, IllegalAction, NoEffect, Outcome, replay};
 pub use notation::{MoveList, NotationError};
 pub use seed::{Seed, SeedError};
 
-pub(crate) use game::Position;
+pub(crate) use game::{Position, WINNING_TILE};
 pub(crate) use spawn::{Deal, Spawn};
 
 /// The version of the rules, stored with every run.

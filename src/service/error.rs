@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::{
     daily::CalendarError,
-    engine::{BoardError, IllegalAction, NotationError, SeedError, SizeError},
+    engine::{BoardError, IllegalAction, MoveList, NotationError, SeedError, SizeError},
     player::NameError,
     store,
 };
@@ -73,6 +73,18 @@ impl ErrorCode {
 impl Error {
     pub fn internal(cause: impl ToString) -> Self {
         ErrorCode::Internal.because("the server failed; its log has the cause").caused_by(cause)
+    }
+
+    /// A `part` of a request that a parser refused. Parsers quote what they refuse, which can be most of a megabyte.
+    pub fn unreadable(part: &str, cause: &dyn std::error::Error) -> Self {
+        let cause: String = cause.to_string().chars().take(300).collect();
+        ErrorCode::BadRequest.because(format!("{part}: {cause}"))
+    }
+
+    /// The action with this `number` is a tool, in a `game` that has none.
+    pub fn tool_in(game: &str, list: &MoveList, number: usize) -> Self {
+        let detail = format!("action {number} is {}, and {game} has no tools", list.actions()[number - 1]);
+        Self { action_number: Some(number), ..ErrorCode::ToolsNotAllowed.because(detail) }
     }
 
     fn caused_by(self, cause: impl ToString) -> Self {

@@ -118,10 +118,7 @@ fn directions(moves: &RawMoves) -> Result<Vec<Direction>> {
     if list.actions().is_empty() {
         return Err(ErrorCode::BadMoves.because("a run needs at least one move"));
     }
-    list.directions().map_err(|number| {
-        let detail = format!("action {number} is {}, and the daily run has no tools", list.actions()[number - 1]);
-        Error { action_number: Some(number), ..ErrorCode::ToolsNotAllowed.because(detail) }
-    })
+    list.directions().map_err(|number| Error::tool_in("the daily run", &list, number))
 }
 
 fn check_claim(claimed: Option<u64>, score: u64) -> Result<()> {

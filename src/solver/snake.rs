@@ -9,10 +9,9 @@ use super::{
     dice::Dice,
     grid::{EXPONENTS, Grid},
 };
-use crate::engine::{Board, Direction, Spawn};
+use crate::engine::{Board, Direction, Spawn, WINNING_TILE};
 
 pub const DEFAULT_DEPTH: u8 = 4;
-const WINNING_TILE: f32 = 2048.0;
 /// The value of a lost game, for each move of the search that it did not last: below that of any board.
 const LOST: f32 = -1e14;
 
@@ -69,7 +68,7 @@ pub const WEIGHTS: [Weights; 2] = [
 
 pub fn values(board: &Board, depth: u8, weights: &[Weights; 2], budget: &mut Budget) -> Result<Values, Spent> {
     let sum: f32 = board.exponents().iter().map(|&exponent| tile(exponent)).sum();
-    let weights = weights[usize::from(sum >= WINNING_TILE)];
+    let weights = weights[usize::from(sum >= WINNING_TILE as f32)];
     match board.size().side() {
         4 => Search::<4> { weights, budget }.each_move(board, depth),
         5 => Search::<5> { weights, budget }.each_move(board, depth),

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     daily::Date,
-    engine::{Direction, Outcome, Position, Seed},
+    engine::{Direction, Outcome, Position, Seed, WINNING_TILE},
     ranking::{Division, Reason},
 };
 
@@ -99,7 +99,7 @@ impl TryFrom<RunRow> for Run {
 pub(super) fn outcome(board: &[u8], score: i64, move_count: i64) -> Result<Outcome> {
     let board = columns::daily_board(board)?;
     // Without tools the top tile never falls.
-    let won = board.max_tile() >= 2048;
+    let won = board.max_tile() >= WINNING_TILE;
     Ok(Position { board, score: score as u64, move_count: move_count as u32, won }.outcome())
 }
 

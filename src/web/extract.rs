@@ -63,10 +63,10 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     }
     let mut reader = serde_json::Deserializer::from_slice(body);
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| match error.inner().is_data() {
-        true => bad_request("the body", &error),
-        false => bad_request("the body is not JSON", error.inner()),
+        true => Error::unreadable("the body", &error),
+        false => Error::unreadable("the body is not JSON", error.inner()),
     })?;
-    reader.end().map_err(|error| bad_request("the body is not JSON", &error))?;
+    reader.end().map_err(|error| Error::unreadable("the body is not JSON", &error))?;
     Ok(value)
 }
 
@@ -76,7 +76,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         match extract::Query::try_from_uri(&parts.uri) {
             Ok(query) => Ok(Self(query.0)),
-            Err(rejection) => Err(bad_request("the query", rejection.source().unwrap_or(&rejection))),
+            Err(rejection) => Err(Error::unreadable("the query", rejection.source().unwrap_or(&rejection))),
         }
     }
 }
@@ -86,14 +86,8 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T>
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let path = extract::Path::from_request_parts(parts, state).await;
-        path.map(|path| Self(path.0)).map_err(|rejection| bad_request("the address", &rejection))
+        path.map(|path| Self(path.0)).map_err(|rejection| Error::unreadable("the address", &rejection))
     }
-}
-
-/// Parsers quote what they refuse, which can be most of a megabyte.
-fn bad_request(part: &str, cause: &dyn std::error::Error) -> Error {
-    let cause: String = cause.to_string().chars().take(300).collect();
-    ErrorCode::BadRequest.because(format!("{part}: {cause}"))
 }
 
 /// For answers that are kept compressed.

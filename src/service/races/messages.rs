@@ -31,18 +31,13 @@ impl Incoming {
         if !text.trim_start().starts_with('{') {
             return Err(ErrorCode::BadRequest.because("a message must be a JSON object"));
         }
-        serde_json::from_str(text).map_err(|error| {
-            let cause: String = error.to_string().chars().take(300).collect();
-            ErrorCode::BadRequest.because(format!("the message: {cause}"))
-        })
+        serde_json::from_str(text).map_err(|error| Error::unreadable("the message", &error))
     }
 }
 
 pub fn directions(moves: &RawMoves) -> Result<Vec<Direction>> {
-    moves.parse()?.directions().map_err(|number| Error {
-        action_number: Some(number),
-        ..ErrorCode::ToolsNotAllowed.because(format!("action {number} is a tool, and a race has none"))
-    })
+    let list = moves.parse()?;
+    list.directions().map_err(|number| Error::tool_in("a race", &list, number))
 }
 
 #[derive(Serialize)]
