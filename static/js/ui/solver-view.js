@@ -11,7 +11,7 @@ const LOST = -1e9;
 /** @param {number} value */
 function amount(value) {
   const size = Math.abs(value);
-  return (value < 0 ? '−' : '') + (size < 100 ? size.toFixed(1) : formatNumber(Math.round(size)));
+  return (value <= -0.05 ? '−' : '') + (size < 100 ? size.toFixed(1) : formatNumber(Math.round(size)));
 }
 
 /**

@@ -87,6 +87,7 @@ export class Tiles {
     remove(this.#covered);
     const covered = (this.#covered = this.#merging.splice(0));
     for (const { carrier, face } of this.#dropped.splice(0)) {
+      carrier.style.zIndex = '-1';
       face.style.transform = 'scale(0)';
       animate(face, EFFECTS.vanish).onfinish = () => carrier.remove();
     }
