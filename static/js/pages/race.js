@@ -3,14 +3,14 @@
 import { DIRECTION_WORDS, isDirection } from '../core/board.js';
 import { counted, sentence } from '../core/format.js';
 import { RaceGame } from '../core/race.js';
-import { describeRow, describeStep } from '../core/speech.js';
+import { describeRow } from '../core/speech.js';
 import { RaceSocket } from '../io/race-socket.js';
-import { settings } from '../io/settings.js';
-import { moveSound, winSound } from '../io/sound.js';
 import { read, write } from '../io/storage.js';
+import { afterFrame } from '../ui/after-frame.js';
 import { confetti } from '../ui/confetti.js';
 import { confirm } from '../ui/dialog.js';
 import { byId, fill, h, setText } from '../ui/dom.js';
+import { acknowledge, sound } from '../ui/feedback.js';
 import { onKeys, onSwipes } from '../ui/input.js';
 import { slideTime } from '../ui/motion.js';
 import { nameForm, recoveryCode } from '../ui/name-form.js';
@@ -136,7 +136,7 @@ function finish(message) {
   }
   const won = first?.player.id === room.you;
   if (won && slideTime()) confetti(track.board.element);
-  if (won && settings.sound) winSound();
+  if (won) sound(({ winSound }) => winSound());
   if (byId('time').textContent === '0:01') setText(byId('time'), '0:00');
   track.call(room.tile && first?.max_tile >= room.tile ? `${room.tile}!` : 'Finish!');
   setTimeout(show, RESULT_DELAY);
@@ -182,10 +182,7 @@ function move(direction) {
   sendMoves();
   // For a reload before the server has them.
   write('race', { seed: game.seed, moves: game.moves });
-  announce(describeStep(step) + (game.over ? ' No moves left.' : ''));
-  const made = Math.max(0, ...step.merged.map((cell) => step.after[cell]));
-  if (settings.sound) moveSound(made);
-  if (settings.vibration && made) navigator.vibrate?.(made >= 128 ? 25 : 8);
+  afterFrame(() => acknowledge(step, game.over ? ' No moves left.' : ''));
   redraw();
 }
 

@@ -3,14 +3,14 @@
 
 import { DIRECTION_WORDS, isDirection } from '../core/board.js';
 import { formatNumber } from '../core/format.js';
-import { describeRow, describeStep } from '../core/speech.js';
+import { describeRow } from '../core/speech.js';
 import { Slot, readBests, recordBest, setAside } from '../io/saves.js';
-import { settings } from '../io/settings.js';
 import { onOtherTabWrite, onWriteFailure, remove } from '../io/storage.js';
 import { afterFrame, catchUp } from './after-frame.js';
 import { BoardView } from './board.js';
 import { Clock } from './clock.js';
 import { byId, setText } from './dom.js';
+import { acknowledge, sound } from './feedback.js';
 import { onSwipes } from './input.js';
 import { EFFECTS, animate, slideTime } from './motion.js';
 import { announce, needed, toast } from './notices.js';
@@ -226,10 +226,7 @@ export class Session {
    */
   #respond(step) {
     const { over, score } = this.run.game;
-    const made = Math.max(0, ...step.merged.map((cell) => step.after[cell]));
-    announce(describeStep(step) + (over ? ` No moves left. Score ${score}.` : ''));
-    if (settings.sound) import('../io/sound.js').then((sound) => sound.moveSound(made), ignore);
-    if (settings.vibration && made) navigator.vibrate?.(made >= 128 ? 25 : 8);
+    acknowledge(step, over ? ` No moves left. Score ${score}.` : '');
     if (!step.gained || !slideTime()) return;
     setText(byId('gain'), `+${step.gained}`);
     this.#gain?.cancel();
@@ -238,7 +235,7 @@ export class Session {
 
   #celebrate() {
     if (slideTime()) import('./confetti.js').then(({ confetti }) => confetti(this.board.element), ignore);
-    if (settings.sound) import('../io/sound.js').then((sound) => sound.winSound(), ignore);
+    sound(({ winSound }) => winSound());
     if (this.run.game.over) return;
     const actions = { 'Keep going': () => this.board.element.focus(), 'See result': this.#page.showResult };
     const dismiss = toast('You made 2048!', { actions, kind: 'win' });
@@ -248,7 +245,7 @@ export class Session {
   }
 }
 
-/** For extras, such as sound, whose absence needs no words. */
+/** For extras, such as confetti, whose absence needs no words. */
 function ignore() {}
 
 /**

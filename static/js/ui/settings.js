@@ -5,12 +5,13 @@ import { currentPlayer } from '../io/player.js';
 import { changeSettings, settings } from '../io/settings.js';
 import { openDialog } from './dialog.js';
 import { h } from './dom.js';
+import { sound } from './feedback.js';
 
 /** @param {Partial<import('../io/settings.js').Settings>} changes */
 function change(changes) {
   changeSettings(changes);
   Object.assign(document.documentElement.dataset, { theme: settings.theme, buttons: settings.buttons });
-  if (changes.sound) import('../io/sound.js').then((sound) => sound.moveSound(64), () => {});
+  if (changes.sound) sound(({ moveSound }) => moveSound(64));
   if (changes.vibration) navigator.vibrate(25);
 }
 
