@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -21,11 +21,12 @@ export const BINARY = process.env.DAILY2048_BIN ?? DEBUG_BUILD;
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const KEYS = { U: 'ArrowUp', D: 'ArrowDown', L: 'ArrowLeft', R: 'ArrowRight' };
 
-/** Starts the server, on a new database unless `database` names one. */
-export async function startServer({ database, port = 0, args = [] } = {}) {
+/** Starts the server on `database`, or else on a new one, which may be a copy of the file `copyOf`. */
+export async function startServer({ database, copyOf, port = 0, args = [] } = {}) {
   assert.ok(existsSync(BINARY), `${BINARY} is missing: run cargo build, or set DAILY2048_BIN`);
   const folder = database ? null : mkdtempSync(join(tmpdir(), 'daily2048-'));
   database ??= join(folder, 'test.db');
+  if (copyOf) copyFileSync(copyOf, database);
   const flags = ['serve', '--listen', `127.0.0.1:${port}`, '--database', database, '--no-rate-limit', ...args];
   const child = spawn(BINARY, flags, { stdio: ['ignore', 'pipe', 'pipe'] });
   let log = '';

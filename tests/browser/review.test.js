@@ -7,7 +7,7 @@ import { Game } from '../../static/js/core/game.js';
 import { reviewLink } from '../../static/js/core/links.js';
 import { simpleGame } from '../js/support.js';
 import { DAY, button, pickName, resume, shows, stored } from './games.js';
-import { BINARY, assertAccessible, useSite } from './harness.js';
+import { BINARY, assertAccessible, startServer, useSite } from './harness.js';
 
 const site = useSite();
 const admin = (...words) => execFileSync(BINARY, ['admin', '--database', site.server.database, ...words]).toString();
@@ -107,4 +107,20 @@ test('an open day’s run shows its owner accuracy, luck and why it moved, and o
   assert.match(admin('reports'), /Too good to be true/);
   assert.equal(await other.locator('#transport').isVisible(), false);
   assert.equal(await other.getByText('ranked in Freestyle').count(), 0);
+});
+
+test('a closed day’s run shows anyone its replay and costliest moves', async (t) => {
+  const server = await startServer({ copyOf: new URL('../data/schema-3.db', import.meta.url) });
+  t.after(server.stop);
+  const get = async (path) => (await fetch(`${server.url}/api/v1${path}`)).json();
+  const [{ run_id: id }] = (await get('/daily/2026-12-13/leaderboard')).entries;
+  const [run, { accuracy }] = [await get(`/runs/${id}`), await get(`/runs/${id}/review`)];
+  const game = Game.replay(dailySeed(run.date), 4, run.moves);
+
+  const page = await site.open(t, `/runs/${id}`, { baseURL: server.url });
+  await page.locator('.verdict').getByText(accuracy.toFixed(1)).waitFor();
+  assert.equal(await page.locator('.mistake').count(), 3);
+  await page.getByLabel('Position in the game').fill('20');
+  await replays(page, game.positionAt(20));
+  await assertAccessible(page);
 });
