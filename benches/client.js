@@ -52,33 +52,38 @@ async function offlineWeight() {
   return { requests: urls.length, bytes };
 }
 
-/** Opens the long game of the vectors after `from` moves. `play` then presses its next keys. */
-async function longGameAt(from, slowdown) {
+/** Opens the long game of the vectors after `from` moves, with the moves to come and a check that they were made. */
+async function longGameAt(from) {
   const { seed, moves } = vectors.games.at(-1);
   const gameAfter = (count) => Game.replay(seed, 4, moves.slice(0, count));
   const page = await newPage();
   await store(page, { 'run:4': saveOf(gameAfter(from), { celebrated: true }) });
   await page.goto('/');
   await shows(page, gameAfter(from));
-  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: slowdown });
-  async function play() {
-    for (const [press, move] of [...moves.slice(from, from + PRESSES)].entries()) {
-      await page.keyboard.press(KEYS[move], { delay: HELD });
-      await sleep(pause(press) - HELD);
-    }
-    await shows(page, gameAfter(from + PRESSES));
-  }
-  return { page, play };
+  return { page, moves: moves.slice(from, from + PRESSES), check: () => shows(page, gameAfter(from + PRESSES)) };
+}
+
+/** The least that a page can do, to tell the browser's own cost on this machine from the game's. */
+async function oneSlidingBox() {
+  const page = await newPage();
+  await page.setContent(`<meta name="viewport" content="width=device-width">
+    <div id="box" style="width: 80px; height: 80px; background: red; will-change: opacity; transition: 100ms"></div>
+    <script>onkeydown = ({ key }) => (box.style.transform = key === 'ArrowRight' ? 'translate(88px)' : '')</script>`);
+  return { page, moves: 'RL'.repeat(PRESSES / 2) };
 }
 
 /**
  * For each press, by the clock: the main thread's tasks from the key's until a frame has been handed to the compositor,
  * and its tasks from then until the next press. It needs a machine with nothing else to do.
  */
-async function pressTimes(from, slowdown) {
-  const { page, play } = await longGameAt(from, slowdown);
+async function pressTimes({ page, moves, check }, slowdown) {
+  await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: slowdown });
   await browser.startTracing(page, { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] });
-  await play();
+  for (const [press, move] of [...moves].entries()) {
+    await page.keyboard.press(KEYS[move], { delay: HELD });
+    await sleep(pause(press) - HELD);
+  }
+  await check?.();
   const events = JSON.parse(await browser.stopTracing()).traceEvents.sort((a, b) => a.ts - b.ts);
   await page.close();
   const keys = events.filter(({ name, args }) => name === 'EventDispatch' && args.data.type === 'keydown');
@@ -94,7 +99,8 @@ async function pressTimes(from, slowdown) {
 }
 
 async function compare(title, slowdown) {
-  const summary = (presses) => {
+  const measure = async (opened) => {
+    const presses = await pressTimes(opened, slowdown);
     const [first, rest] = ['first', 'rest'].map((part) => presses.map((press) => press[part]));
     return {
       median: rounded(quantile(first, 0.5)),
@@ -103,9 +109,12 @@ async function compare(title, slowdown) {
       'later frames': rounded(quantile(rest, 0.5)),
     };
   };
-  const [early, late] = [summary(await pressTimes(10, slowdown)), summary(await pressTimes(50_000, slowdown))];
-  console.log(`${title}; late against early ${(late.median / early.median).toFixed(2)}`);
-  console.table({ 'from move 10': early, 'from move 50,000': late });
+  const early = await measure(await longGameAt(10));
+  const late = await measure(await longGameAt(50_000));
+  const box = await measure(await oneSlidingBox());
+  const ratio = (a, b) => (a.median / b.median).toFixed(2);
+  console.log(`${title}; late against early ${ratio(late, early)}, early against the box ${ratio(early, box)}`);
+  console.table({ 'from move 10': early, 'from move 50,000': late, 'one sliding box': box });
 }
 
 try {
