@@ -15,14 +15,14 @@ use crate::solver::network::train::Trainer;
 
 /// Moves between two lines of progress, and between two checkpoints.
 const REPORT_EVERY: u64 = 25_000_000;
-const SAVE_EVERY: u64 = 500_000_000;
+const SAVE_EVERY: u64 = 250_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The moves to learn from in all, with those of a resumed checkpoint; about 70 million a minute
-    #[arg(long, default_value_t = 2_200_000_000)]
+    /// The moves to learn from in all, with those of a resumed checkpoint; about 40 million a minute
+    #[arg(long, default_value_t = 2_700_000_000)]
     moves: u64,
-    /// Resumed if it exists, and written every few minutes and at the end; up to 1 GB
+    /// Resumed if it exists, and written every few minutes and at the end; up to 2 GB
     #[arg(long, default_value = "network.checkpoint")]
     checkpoint: PathBuf,
     /// Where the packed weights go. The build embeds assets/network.bin

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The version of the definitions and of the solvers behind them.
-pub const METHOD: u32 = 1;
+pub const METHOD: u32 = 2;
 
 /// One move, judged. Values are on the solver's scale: on 4×4, points still to come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -186,7 +186,7 @@ enum View {
 impl View {
     fn of(board: &Board, solver: Solver) -> Self {
         match solver {
-            Solver::Network if board.size() == Size::Four => Self::Network(network::view(board)),
+            Solver::Network if board.size() == Size::Four => Self::Network(Nibbles::downgraded(board)),
             _ => Nibbles::exact(board).map_or(Self::Wide, Self::Narrow),
         }
     }

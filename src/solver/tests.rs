@@ -91,12 +91,22 @@ fn a_budget_lowers_the_depth_and_cancelling_leaves_depth_one() {
 }
 
 #[test]
-fn the_network_sees_the_stretch_before_32768_as_the_one_before_16384() {
-    let seen = |text| network::view(&board(text)).widened();
-    let halved = board("8192 4096 2048 1024 / 2 64 256 512 / 4 0 0 0 / 0 0 0 0");
-    assert_eq!(seen("16384 8192 4096 2048 / 2 64 256 1024 / 4 0 0 0 / 0 0 0 0"), halved);
-    assert_eq!(seen("65536 16384 8192 4096 / 2 64 256 1024 / 4 0 0 0 / 0 0 0 0").max_tile(), 8192);
-    assert_eq!(seen(MIDGAME), board(MIDGAME));
+fn the_network_often_finishes_the_last_stretch_before_32768() {
+    let start = board("16384 8192 4096 2048 / 2 4 512 1024 / 2 0 0 0 / 0 0 0 0");
+    let mut searcher = Searcher::new(Size::Four, Some(Solver::Network), Some(2)).unwrap();
+    let mut finishes = |seed: u64| {
+        let (mut board, mut dice) = (start, dice::Dice(seed));
+        while let Some(direction) = searcher.solve(&board, &mut Budget::unlimited()).best {
+            board = board.slide(direction).unwrap().0;
+            if board.max_tile() == 32768 {
+                return true;
+            }
+            board = board.with_spawn(Spawn::pick(&board, dice.words()));
+        }
+        false
+    };
+    let finished = (0..40).filter(|&seed| finishes(seed)).count();
+    assert!(finished >= 16, "{finished} of 40");
 }
 
 fn boards(sides: std::ops::RangeInclusive<usize>, top: u32) -> impl Strategy<Value = Board> {

@@ -20,12 +20,14 @@ pub const FEATURES: usize = 32;
 pub const WEIGHTS: usize = 4 << 24;
 pub const BLOCK: usize = 256;
 pub const BLOCKS: usize = WEIGHTS / BLOCK;
-/// Sets of weights: for the game up to 16384, from there to 16384 with 8192, and from there on.
-pub const STAGES: usize = 3;
+/// Sets of weights: for the game up to 16384, from there, from 16384 with 8192, and for the last stretch before 32768,
+/// which begins when 4096 and 2048 have joined them.
+pub const STAGES: usize = 4;
 
 #[inline(always)]
 pub fn stage(board: Nibbles) -> usize {
-    usize::from(board.has(14)) * (1 + usize::from(board.has(13)))
+    let [first, second, last] = [board.has(14), board.has(13), board.has(12) & board.has(11)].map(usize::from);
+    first * (1 + second * (1 + last))
 }
 
 /// The index of each selected weight within a stage. Written as loops over lanes so that it compiles to vector code.

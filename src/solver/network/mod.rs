@@ -53,21 +53,6 @@ fn weights(grid: Nibbles) -> &'static [i16] {
     &UNPACKED[stage].get_or_init(|| packing::unpack(PACKED, stage).expect("the weights unpack"))[..WEIGHTS]
 }
 
-/// The board that the network is shown in place of a 4×4 one. It has the same moves.
-///
-/// The network knows nothing above 16384, and it plays the last stretch before 32768 badly, having seldom finished it.
-/// With the top tiles halved, that stretch becomes the one before 16384, which it knows well.
-pub(super) fn view(board: &Board) -> Nibbles {
-    let grid = Nibbles::downgraded(board);
-    let is_last_stretch = (11..=14).all(|exponent| grid.has(exponent));
-    // A gap among the smallest tiles is left open, since the next spawns will fill it.
-    let Some(gap) = (4..11).rev().find(|&exponent| !grid.has(exponent)).filter(|_| is_last_stretch) else {
-        return grid;
-    };
-    let halved = (0..16).filter(|cell| grid.0 >> (4 * cell) & 0xf > gap.into());
-    Nibbles(grid.0 - halved.map(|cell| 1 << (4 * cell)).sum::<u64>())
-}
-
 /// The adaptive depth: whether to look one move further, after a search of `boards` boards.
 ///
 /// A deeper search corrects most where few cells are empty, which is also where it is cheap, and where the last step

@@ -1,6 +1,6 @@
 //! A training run on disk, from which it goes on exactly as if it had not stopped.
 //!
-//! Version 1, little-endian: [`MAGIC`]; rounds, moves, stages in use and the number of entries, each a
+//! Version 2, little-endian: [`MAGIC`]; rounds, moves, stages in use and the number of entries, each a
 //! `u64`; then for each weight in use its `u32` index and three `f32`: the weight and its record; then
 //! the boards kept for drills, each a `u64`.
 
@@ -13,7 +13,7 @@ use std::{
 use super::Trainer;
 use crate::solver::network::features::STAGES;
 
-const MAGIC: &[u8; 16] = b"daily2048 ckpt 1";
+const MAGIC: &[u8; 16] = b"daily2048 ckpt 2";
 
 impl Trainer {
     /// Writes beside `path` and then renames, so that an interruption leaves the last checkpoint whole.

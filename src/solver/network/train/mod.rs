@@ -29,12 +29,12 @@ const SHORTEST_REPLAY: usize = 16;
 /// settles on keeping its top tile beside the corner, and learns more slowly.
 const GUIDED_MOVES: f32 = 1e8;
 /// The moves after which each further stage is added. Drills begin with the last.
-const STAGES_AT: [u64; STAGES - 1] = [300_000_000, 500_000_000];
+const STAGES_AT: [u64; STAGES - 1] = [500_000_000, 750_000_000, 850_000_000];
 /// Over this last part of the run, the learning rate falls in a line to [`LAST_RATE`].
 const COOLING: f64 = 0.25;
 const LAST_RATE: f64 = 0.05;
 /// The whole games and the drills in a round, before and after drills begin.
-const ROUNDS: [(usize, usize); 2] = [(48, 0), (24, 4000)];
+const ROUNDS: [(usize, usize); 2] = [(48, 0), (24, 6000)];
 const DRILL_MOVES: usize = 400;
 /// Games in play at once: one moves while the others' weights are loading.
 const LANES: usize = 3;

@@ -35,10 +35,20 @@ impl Model {
     }
 
     /// Starts the next stage as a copy of the last, with fresh learning rates.
+    ///
+    /// The last stretch starts instead from the one before 16384, which has the same shape with its large tiles halved.
     pub fn add_stage(&mut self) {
-        for (start, count) in [(0, WEIGHTS), (SHARED, BLOCKS)] {
+        for (start, count, cells) in [(0, WEIGHTS, 6), (SHARED, BLOCKS, 4)] {
             let next = start + self.stages * count;
-            self.weights.copy_within(next - count..next, next);
+            if self.stages < STAGES - 1 {
+                self.weights.copy_within(next - count..next, next);
+                continue;
+            }
+            for index in 0..count {
+                let large = (0..cells).filter(|cell| index >> (4 * cell) & 0xf >= 9);
+                let halved = index - large.map(|cell| 1 << (4 * cell)).sum::<usize>();
+                self.weights[next + index] = self.weights[start + halved];
+            }
         }
         self.stages += 1;
     }

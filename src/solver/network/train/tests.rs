@@ -1,6 +1,6 @@
 use super::*;
 use crate::solver::network::{
-    features::features,
+    features::{features, stage},
     packing::{UNIT, unpack},
 };
 
@@ -31,12 +31,38 @@ fn training_learns_resumes_exactly_and_exports_what_it_learnt() {
     assert_eq!(Trainer::load(&path).err().unwrap().kind(), io::ErrorKind::InvalidData);
 }
 
-#[test]
-fn drills_start_from_boards_that_games_passed_through() {
+/// The drills drawn after many games through these boards, each held for 32 moves.
+fn drills_after(boards: &[u64]) -> Vec<u64> {
     let (mut drills, mut dice) = (Drills::new(), Dice(1));
     assert_eq!(drills.draw(&mut dice), None);
-    let (early, late) = (Nibbles(0x12), Nibbles(0x0012_00bc));
-    (0..5000).for_each(|_| drills.collect(&[[(early, 0); 32], [(late, 0); 32]].concat(), &mut dice));
-    let drawn: Vec<_> = (0..100).filter_map(|_| drills.draw(&mut dice)).collect();
-    assert!(drawn.len() > 80 && drawn.iter().all(|&board| board == late));
+    let steps: Vec<_> = boards.iter().flat_map(|&cells| [(Nibbles(cells), 0); 32]).collect();
+    (0..10_000).for_each(|_| drills.collect(&steps, &mut dice));
+    let mut drawn: Vec<_> = (0..5000).filter_map(|_| Some(drills.draw(&mut dice)?.0)).collect();
+    drawn.sort_unstable();
+    drawn.dedup();
+    drawn
+}
+
+#[test]
+fn drills_are_boards_that_games_passed_through_or_the_same_with_large_tiles_doubled() {
+    assert_eq!(drills_after(&[0x12, 0x0012_00bc]), [0x0012_00bc, 0x0012_00cd]);
+}
+
+#[test]
+fn a_board_that_went_on_to_16384_becomes_a_drill_for_32768() {
+    assert_eq!(drills_after(&[0x1dd, 0x1e]), [0x1ee, 0x2ee]);
+}
+
+#[test]
+fn the_last_stretch_starts_out_as_the_one_before_16384() {
+    let (before, last) = (Nibbles(0x0001_0032_0569_dcba), Nibbles(0x0001_0032_056a_edcb));
+    let (mut model, mut selection) = (Model::new().unwrap(), Selection::default());
+    model.select(before, &mut selection);
+    model.learn(&selection, 1000.0, 1.0);
+    let learnt = model.value(&selection);
+    model.stages = STAGES - 1;
+    model.add_stage();
+    model.select(last, &mut selection);
+    assert_eq!((stage(last), model.value(&selection)), (STAGES - 1, learnt));
+    assert!(learnt > 0.0);
 }
