@@ -26,6 +26,9 @@ export const stored = (page, key) => page.evaluate((key) => JSON.parse(localStor
 /** Waits until the board shows this game. */
 export const shows = (page, { cells }) => page.locator(`#board[data-cells="${cells.join(',')}"]`).waitFor();
 
+/** Waits until screen readers are told this. A move's words follow its first frame. */
+export const says = (page, words) => page.locator('#announcer').getByText(words).waitFor({ state: 'attached' });
+
 /** A new visitor in free play, with `game` as their saved run. */
 export async function resume(site, t, game = new Game('a', 4), options = {}) {
   const page = await site.visitor(t, options);

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 
 import { Game } from '../../static/js/core/game.js';
 import { contrast, difference, withDeuteranopia } from './colour.js';
-import { WON_AND_OVER, button, drawingOf, drawn, openBoard, resultFigures, resume, shows } from './games.js';
+import { WON_AND_OVER, button, drawingOf, drawn, openBoard, resultFigures, resume, says, shows } from './games.js';
 import { PHONE, assertAccessible, press, readBoard, useSite } from './harness.js';
 import { firstLoad } from './weight.js';
 
@@ -101,14 +101,13 @@ test('a run can be played through by keyboard, with one short announcement a mov
   const start = [2, 2, 8, 16, 4, 32, 64, 128, 2, 4, 8, 16, 4, 2, 32, 64];
   const game = new Game('a', 4, start);
   const page = await openBoard(site, t, `/?seed=a&board=${start}`);
-  const spoken = () => page.locator('#announcer').textContent();
   const keys = async (...names) => {
     for (const name of names) await page.keyboard.press(name);
   };
   const table = page.getByRole('table', { name: 'Board' });
   assert.deepEqual(await table.getByRole('row').nth(1).getByRole('cell').allTextContents(), ['4', '32', '64', '128']);
   await keys('2');
-  assert.equal(await spoken(), 'Row 2: 4, 32, 64, 128. Score 0.');
+  await says(page, /^Row 2: 4, 32, 64, 128\. Score 0\.$/);
 
   await keys('x', 'Enter', 'ArrowDown');
   assert.equal(await page.locator(':focus').getAttribute('aria-label'), '4, row 2, column 1');
@@ -117,12 +116,12 @@ test('a run can be played through by keyboard, with one short announcement a mov
   for (const action of ['swap(0,4)', 'clear(4)']) game.play(action);
   await shows(page, game);
   await keys('z', 'z', 'ArrowLeft');
-  assert.match(await spoken(), /^Left\. Made 4\. New [24] at row 1, column 4\.$/);
+  await says(page, /^Left\. Made 4\. New [24] at row 1, column 4\.$/);
 
   for (let i = 0; i < 2; i++) game.undo();
   game.play('L');
   while (!game.over) await press(page, [...'LDRU'].find((direction) => game.play(direction)));
-  assert.match(await spoken(), /No moves left\. Score \d+\.$/);
+  await says(page, /No moves left\. Score \d+\.$/);
   const { Undos, Swaps, Clears } = await resultFigures(page);
   assert.deepEqual([Undos, Swaps, Clears], ['2', '1', '1']);
   assert.equal(await page.locator(':focus').textContent(), 'No moves left');
