@@ -43,5 +43,5 @@ macro_rules! serials {
     )*};
 }
 
-ids!(PlayerId, RunId, GameId, ActionId);
+ids!(PlayerId, RunId, GameId, ActionId, ResultId);
 serials!(PlayerSerial, RunSerial, LeagueSerial, RaceSerial, GameSerial);

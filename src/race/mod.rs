@@ -3,6 +3,7 @@
 mod opponent;
 mod play;
 mod refusal;
+mod result;
 mod room;
 mod seat;
 mod settings;
@@ -13,7 +14,8 @@ mod tests;
 
 pub use play::{Play, Sample};
 pub use refusal::{MAX_SEATS, Refusal};
+pub use result::{Place, Played, RoundResult};
 pub use room::{Event, Phase, Race, Room, Status};
 pub use seat::{Racer, Seat, Who};
-pub use settings::{RaceSettings, SettingsError};
+pub use settings::{Dealing, Format, RaceSettings, SettingsError};
 pub use strength::Strength;

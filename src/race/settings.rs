@@ -15,6 +15,29 @@ const TILE_RACE: TimeDelta = TimeDelta::minutes(30);
 pub struct RaceSettings {
     pub size: Size,
     pub goal: Goal,
+    pub dealing: Dealing,
+    pub format: Format,
+    pub seats: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dealing {
+    /// One seed, which every racer is given.
+    Shared,
+    /// A sealed game for each seat, from its own two opening tiles.
+    Sealed,
+    /// A sealed game for each seat, all from one crowded board.
+    Midgame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// One round when the racers are ready, and as many rematches as they like.
+    Casual,
+    /// Its maker stays the host, and places earn points.
+    Tournament { rounds: u32 },
+    /// One rated round between two whom the server has paired.
+    Match,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +71,7 @@ impl RaceSettings {
             (None, Some(tile)) if tile.is_power_of_two() && (MIN_TILE..=most).contains(&tile) => Ok(Goal::Tile(tile)),
             (None, Some(tile)) => Err(SettingsError::Tile { tile, most }),
         };
-        Ok(Self { size, goal: goal? })
+        Ok(Self { size, goal: goal?, dealing: Dealing::Shared, format: Format::Casual, seats: 8 })
     }
 
     pub fn seconds(&self) -> Option<u32> {

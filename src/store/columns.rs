@@ -8,7 +8,7 @@ use super::sql::bindable;
 use crate::{
     daily::Date,
     engine::{Board, Direction, Seed, Size},
-    ids::{ActionId, GameId, GameSerial, LeagueSerial, PlayerId, PlayerSerial, RaceSerial, RunId, RunSerial},
+    ids::{ActionId, GameId, GameSerial, LeagueSerial, PlayerId, PlayerSerial, RaceSerial, ResultId, RunId, RunSerial},
     moderation::{ActionKind, Appeal, Role, SubjectKind},
     player::Code,
     race::Strength,
@@ -93,7 +93,7 @@ macro_rules! words {
 }
 
 wrappers!(i64 as Integer: PlayerSerial, RunSerial, LeagueSerial, RaceSerial, GameSerial, LeaderboardId);
-wrappers!(Uuid as Uuid: PlayerId, RunId, GameId, ActionId);
+wrappers!(Uuid as Uuid: PlayerId, RunId, GameId, ActionId, ResultId);
 
 words! {
     Division { People = "people", Bots = "bots", Freestyle = "freestyle" }

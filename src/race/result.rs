@@ -1,0 +1,42 @@
+//! What is kept of a round once it has ended.
+
+use chrono::{DateTime, Utc};
+
+use super::{Play, RaceSettings, Racer};
+use crate::{
+    engine::Position,
+    ids::{GameId, ResultId},
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RoundResult {
+    pub id: ResultId,
+    pub settings: RaceSettings,
+    pub round: u32,
+    pub started_at: DateTime<Utc>,
+    pub ended_at: DateTime<Utc>,
+    /// It is a match in which someone played, and which the server did not spoil.
+    pub rated: bool,
+    /// The two of a match have the same score, and neither walked out alone.
+    pub drawn: bool,
+    /// In rank order.
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub racer: Racer,
+    pub played: Played,
+    /// They left or resigned while they could still move.
+    pub walked_out: bool,
+    /// What the place earned in a tournament, in millionths of a point.
+    pub points: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Played {
+    /// The room took the moves: those of a shared seed, and those of the server's own bots.
+    InRoom(Play),
+    /// A finished sealed game has the moves and their times.
+    Sealed { game: GameId, position: Position },
+}
