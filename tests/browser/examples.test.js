@@ -53,8 +53,8 @@ test('one player in the browser and one with the README’s script are both on t
   assert.ok(names.includes('In a browser'));
 });
 
-test('the bot in docs/bots.md is ranked among bots under each name, on the leaderboard that it links to', async (t) => {
-  const bot = ['A complete bot', 'The daily run'].map((heading) => example('docs/bots.md', heading, 'python')).join('');
+test('the bot in docs/bots/first-bot.md is ranked among bots under each name, on the leaderboard that it links to', async (t) => {
+  const bot = ['A complete bot', 'The daily run'].map((heading) => example('docs/bots/first-bot.md', heading, 'python')).join('');
   const run = runner(t);
   const printed = await run('python3', '-c', bot, site.url, 'Example bot', '0');
   const [, score, id] = /^(\d+) points, rank 1 in bots: \S+\/runs\/(\S+)$/m.exec(printed) ?? assert.fail(printed);
@@ -67,8 +67,8 @@ test('the bot in docs/bots.md is ranked among bots under each name, on the leade
   assert.deepEqual(await rankedNames(page), ['Example bot', 'Second bot']);
 });
 
-test('the bot in docs/bots.md plays sealed games to their end', async (t) => {
-  const bot = example('docs/bots.md', 'A complete bot', 'python');
+test('the bot in docs/bots/first-bot.md plays sealed games to their end', async (t) => {
+  const bot = example('docs/bots/first-bot.md', 'A complete bot', 'python');
   const printed = await runner(t)('python3', '-c', bot, site.url, 'Sealed bot', '1');
   const [, score, id] = /^(\d+) points: \S+\/games\/(\S+)$/m.exec(printed) ?? assert.fail(printed);
   const game = await site.api('GET', `/games/${id}`);

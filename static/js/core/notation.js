@@ -21,7 +21,7 @@ export const swapAction = (a, b) => `swap(${a},${b})`;
 export const clearAction = (value) => `clear(${value})`;
 
 /**
- * Reads a list in any of the forms that docs/rules.md lists.
+ * Reads a list in any of the forms that docs/bots/rules.md lists.
  * @param {string} typed
  * @returns {string[]}
  * @throws {RangeError} Naming what cannot be read and its position from 1: the character, or in brackets the item.
