@@ -14,7 +14,7 @@ mod tests;
 
 pub use play::{Play, Sample};
 pub use refusal::{MAX_SEATS, Refusal};
-pub use result::{Place, Played, RoundResult};
+pub use result::{Place, Played, RoundResult, Total};
 pub use room::{Event, Phase, Race, Room, Status};
 pub use seat::{Racer, Seat, Who};
 pub use settings::{Dealing, Format, RaceSettings, SettingsError};

@@ -21,6 +21,17 @@ pub struct RoundResult {
     pub drawn: bool,
     /// In rank order.
     pub places: Vec<Place>,
+    /// A tournament's table after this round, in rank order. Other rooms have none.
+    pub table: Vec<Total>,
+}
+
+/// A line of a tournament's table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Total {
+    pub rank: u32,
+    pub racer: Racer,
+    /// In millionths of a point.
+    pub points: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -20,6 +20,7 @@ mod players;
 mod races;
 mod reports;
 mod requests;
+mod results;
 mod reviews;
 mod rows;
 mod runs;

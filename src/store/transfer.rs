@@ -72,6 +72,7 @@ impl Store {
             counts.insert(table, sent.rows);
         }
         resume_serials(&mut to).await?;
+        skip_serials_of_deleted_rooms(&mut to).await?;
         to.commit().await?;
         Ok(counts)
     }
@@ -164,4 +165,17 @@ async fn resume_serials(tx: &mut Conn) -> super::Result<()> {
         sql(AssertSqlSafe(resume)).bind(table).bind(column).run(tx).await?;
     }
     Ok(())
+}
+
+/// Results keep the serial of a room that is gone, and a new room must not take it.
+async fn skip_serials_of_deleted_rooms(tx: &mut Conn) -> super::Result<()> {
+    let query = sql("SELECT MAX(serial) FROM (SELECT serial FROM races UNION ALL SELECT race FROM results) AS used");
+    let (Some(last),) = query.one::<(Option<i64>,)>(tx).await? else { return Ok(()) };
+    let resume = if tx.is_sqlite() {
+        sql("DELETE FROM sqlite_sequence WHERE name = 'races'").run(tx).await?;
+        "INSERT INTO sqlite_sequence (name, seq) VALUES ('races', $1)"
+    } else {
+        "SELECT setval(pg_get_serial_sequence('races', 'serial'), $1)"
+    };
+    sql(resume).bind(last).run(tx).await.map(drop)
 }

@@ -69,6 +69,18 @@ const TABLES: &[(&str, Class, &str)] = &[
         "serial id action subject kind player role moderator reason former latter whole closed_case answered_appeal \
          undoing undone told unread created_at",
     ),
+    (
+        "results",
+        Impersonal,
+        "serial id race round format rounds dealing seats size seconds tile rules seed racers rated drawn started_at \
+         ended_at",
+    ),
+    (
+        "places",
+        Impersonal,
+        "result rank player strength walked_out points score move_count board game start moves spawns trail",
+    ),
+    ("totals", Impersonal, "result line rank player strength points"),
     ("averages", Derived, "player board games total squares"),
     ("requests", Derived, "hash player league race created_at"),
     ("fingerprints", Derived, "run fingerprint"),
