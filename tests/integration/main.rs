@@ -24,6 +24,7 @@ mod players;
 mod privacy;
 mod puzzles;
 mod races;
+mod reminder;
 mod repeats;
 mod reviewing;
 mod run_page;

@@ -8,6 +8,7 @@ mod chart;
 mod dates;
 mod evidence;
 mod guide;
+mod icalendar;
 mod leaderboard;
 mod leagues;
 mod moderation;
@@ -18,6 +19,7 @@ mod profile;
 mod races;
 mod records;
 mod reference;
+mod reminder;
 mod run;
 mod sealed;
 mod standings;
@@ -38,6 +40,7 @@ use crate::service::Error;
 pub fn router() -> Router<WebState> {
     Router::new()
         .merge(play::router())
+        .merge(reminder::router())
         .merge(practice::router())
         .merge(sealed::router())
         .merge(races::router())
