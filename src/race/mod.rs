@@ -1,7 +1,9 @@
 //! A race as a state machine with no I/O: the time and the seed are arguments.
 
+pub mod midgame;
 mod opponent;
 mod play;
+mod rating;
 mod refusal;
 mod result;
 mod room;
@@ -13,6 +15,7 @@ mod strength;
 mod tests;
 
 pub use play::{Play, Sample};
+pub use rating::{Encounter, Meetings, RatedMatch, Rating};
 pub use refusal::{MAX_SEATS, Refusal};
 pub use result::{Place, Played, RoundResult, Total};
 pub use room::{Event, Phase, Race, Room, Status};

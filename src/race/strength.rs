@@ -5,6 +5,7 @@ use std::{cell::RefCell, collections::HashMap, sync::atomic::AtomicBool};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::Rating;
 use crate::{
     engine::{Board, Direction, Size},
     ids::PlayerId,
@@ -17,6 +18,8 @@ const FIRST_LOOK: u32 = 700;
 const RHYTHM: [u32; 11] = [70, 60, 110, 65, 190, 80, 60, 75, 150, 70, 170];
 /// Bounds the work of one move on the larger boards.
 const BOARDS_A_MOVE: u64 = 4000;
+/// Of every bot's rating.
+const DEVIATION: f64 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -45,6 +48,20 @@ impl Strength {
             Self::Hard => 3,
         };
         PlayerId(uuid::Builder::from_custom_bytes(number.to_be_bytes()).into_uuid())
+    }
+
+    pub fn rating(self) -> Rating {
+        let value = match self {
+            Self::Easy => 1500.0,
+            Self::Medium => 2000.0,
+            Self::Hard => 2400.0,
+        };
+        Rating::fixed(value, DEVIATION)
+    }
+
+    pub fn nearest(value: f64) -> Self {
+        let distance = |strength: &Self| (strength.rating().value - value).abs();
+        Self::ALL.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are bots")
     }
 
     /// The usual milliseconds between moves.

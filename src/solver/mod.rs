@@ -7,7 +7,7 @@ pub mod grid;
 pub mod lines;
 pub mod network;
 pub mod nibbles;
-mod random;
+pub mod random;
 pub mod snake;
 
 #[cfg(test)]

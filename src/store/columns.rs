@@ -1,6 +1,7 @@
 //! How the product's types are read from columns and written to them. Each encoding is the same in every release.
 
 use chrono::{DateTime, Utc};
+use skillratings::Outcomes;
 use sqlx::{Database, Decode, Type, error::BoxDynError};
 use uuid::Uuid;
 
@@ -23,6 +24,8 @@ pub struct Flag(pub bool);
 /// A power of two in each byte, in reading order.
 pub struct Cells(pub Board);
 pub struct SeedText(pub Seed);
+/// 0 for a loss, 1 for a draw and 2 for a win.
+pub struct MatchOutcome(pub Outcomes);
 /// Words with spaces between them.
 pub struct Reasons(pub Vec<Reason>);
 
@@ -113,6 +116,7 @@ words! {
 readable! {
     Time: i64 => |milliseconds| DateTime::from_timestamp_millis(milliseconds).map(Self),
     Flag: i64 => |number| Some(Self(number != 0)),
+    MatchOutcome: i64 => |halves| [Outcomes::LOSS, Outcomes::DRAW, Outcomes::WIN].get(halves as usize).copied().map(Self),
     Date: i64 => Self::from_number,
     Cells: Vec<u8> => |exponents| board(&exponents).map(Self),
     SortKey: Vec<u8> => |bytes| bytes.try_into().ok().map(Self::from_bytes),
@@ -125,6 +129,7 @@ readable! {
 
 bindable! {
     Date => Integer(Date::number),
+    Outcomes => Integer(|outcome| (2.0 * outcome.to_chess_points()) as i64),
     Size => Integer(|size| size.side() as i64),
     SortKey => Bytes(|key| key.to_bytes().to_vec()),
     Board => Bytes(|board| board.exponents().to_vec()),

@@ -18,6 +18,7 @@ mod leagues;
 mod open;
 mod players;
 mod races;
+mod ratings;
 mod reports;
 mod requests;
 mod results;

@@ -81,6 +81,12 @@ const TABLES: &[(&str, Class, &str)] = &[
         "result rank player strength walked_out points score move_count board game start moves spawns trail",
     ),
     ("totals", Impersonal, "result line rank player strength points"),
+    (
+        "ratings",
+        Impersonal,
+        "player number result game played_at rival strength rival_value rival_deviation outcome weight was became \
+         forfeited refunded value deviation volatility settled",
+    ),
     ("averages", Derived, "player board games total squares"),
     ("requests", Derived, "hash player league race created_at"),
     ("fingerprints", Derived, "run fingerprint"),
