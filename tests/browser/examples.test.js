@@ -18,6 +18,7 @@ import { newPlayer, rankedNames, runAdmin, submitRun } from './players.js';
 import { playByApi } from './sealed-games.js';
 
 const site = useSite();
+const BOT = 'docs/bots/first-bot.md';
 
 /** The first block of code after a heading. */
 function example(file, heading, language) {
@@ -53,8 +54,8 @@ test('one player in the browser and one with the README’s script are both on t
   assert.ok(names.includes('In a browser'));
 });
 
-test('the bot in docs/bots/first-bot.md is ranked among bots under each name, on the leaderboard that it links to', async (t) => {
-  const bot = ['A complete bot', 'The daily run'].map((heading) => example('docs/bots/first-bot.md', heading, 'python')).join('');
+test('the manual’s bot is ranked among bots under each name, on the leaderboard that it links to', async (t) => {
+  const bot = ['A complete bot', 'The daily run'].map((heading) => example(BOT, heading, 'python')).join('');
   const run = runner(t);
   const printed = await run('python3', '-c', bot, site.url, 'Example bot', '0');
   const [, score, id] = /^(\d+) points, rank 1 in bots: \S+\/runs\/(\S+)$/m.exec(printed) ?? assert.fail(printed);
@@ -67,8 +68,8 @@ test('the bot in docs/bots/first-bot.md is ranked among bots under each name, on
   assert.deepEqual(await rankedNames(page), ['Example bot', 'Second bot']);
 });
 
-test('the bot in docs/bots/first-bot.md plays sealed games to their end', async (t) => {
-  const bot = example('docs/bots/first-bot.md', 'A complete bot', 'python');
+test('the manual’s bot plays sealed games to their end', async (t) => {
+  const bot = example(BOT, 'A complete bot', 'python');
   const printed = await runner(t)('python3', '-c', bot, site.url, 'Sealed bot', '1');
   const [, score, id] = /^(\d+) points: \S+\/games\/(\S+)$/m.exec(printed) ?? assert.fail(printed);
   const game = await site.api('GET', `/games/${id}`);
