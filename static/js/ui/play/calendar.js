@@ -7,6 +7,7 @@ import { currentPlayer } from '../../io/player.js';
 import { readBests } from '../../io/saves.js';
 import { openDialog } from '../common/dialog.js';
 import { fill, h } from '../common/dom.js';
+import './dialog-styles.js';
 
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 

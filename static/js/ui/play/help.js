@@ -2,6 +2,7 @@
 
 import { openDialog } from '../common/dialog.js';
 import { h } from '../common/dom.js';
+import './dialog-styles.js';
 
 const RESTART = { free: 'New run', daily: 'New attempt', sealed: 'Resign, or start a new game' };
 

@@ -14,6 +14,7 @@ import { confirm, openDialog } from '../common/dialog.js';
 import { button, figure, fill, h } from '../common/dom.js';
 import { download } from '../common/share.js';
 import { tileChip } from '../board/tiles.js';
+import './dialog-styles.js';
 
 /** @import { Save } from '../../core/run.js' */
 

@@ -7,6 +7,7 @@ import { BoardView } from '../board/board.js';
 import { openDialog } from '../common/dialog.js';
 import { figure, h } from '../common/dom.js';
 import { tileChip } from '../board/tiles.js';
+import './dialog-styles.js';
 
 /** @import { Child } from '../common/dom.js' */
 

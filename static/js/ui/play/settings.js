@@ -6,6 +6,7 @@ import { changeSettings, settings } from '../../io/settings.js';
 import { openDialog } from '../common/dialog.js';
 import { h, withName } from '../common/dom.js';
 import { sound } from './feedback.js';
+import './dialog-styles.js';
 
 /** @param {Partial<import('../../io/settings.js').Settings>} changes */
 function change(changes) {
