@@ -22,7 +22,7 @@ use flate2::{Compression, write::GzEncoder};
 use rust_embed::RustEmbed;
 use sha2::{Digest, Sha256};
 
-use super::extract::AcceptsGzip;
+use super::{extract::AcceptsGzip, strip::strip};
 
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 const ASK_AGAIN: &str = "no-cache";
@@ -132,7 +132,7 @@ fn prepare(path: &str) -> Body {
     if path.ends_with(".png") {
         return Body { plain: contents(path).into_owned().into(), gzipped: None };
     }
-    let mut text = strip(&String::from_utf8_lossy(&contents(path)));
+    let mut text = strip(path, &String::from_utf8_lossy(&contents(path)));
     if matches!(path, WORKER | MANIFEST) {
         let offline = CATALOGUE.files.keys().filter(|path| path.contains('/') && !path.ends_with(".png"));
         let offline: Vec<&str> = offline.map(AsRef::as_ref).collect();
@@ -141,26 +141,6 @@ fn prepare(path: &str) -> Body {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
     let gzipped = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).ok();
     Body { plain: text.into(), gzipped: gzipped.map(Bytes::from) }
-}
-
-/// Drops indentation and the comments that start a line, which are over a third of the client's compressed weight.
-/// Lines keep their numbers, so a stack trace still points into the source.
-///
-/// It does not parse, so no string may span lines; the linter holds scripts to that.
-fn strip(source: &str) -> String {
-    let mut stripped = String::with_capacity(source.len());
-    let mut in_comment = false;
-    for line in source.lines().map(str::trim_start) {
-        if in_comment || line.starts_with("/*") {
-            let after = line.split_once("*/").map(|(_, after)| after);
-            in_comment = after.is_none();
-            stripped.push_str(after.unwrap_or_default());
-        } else if !line.starts_with("//") {
-            stripped.push_str(line);
-        }
-        stripped.push('\n');
-    }
-    stripped
 }
 
 fn all_imports(script: &str) -> Vec<String> {
@@ -198,12 +178,6 @@ fn imports(path: &str, source: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn stripping_keeps_code_and_line_numbers() {
-        let source = "// why\n/**\n * @param x\n */\n  let a = 'http://b'; // kept\n  /** @type {T} */ (a).b();\n";
-        assert_eq!(strip(source), "\n\n\n\nlet a = 'http://b'; // kept\n (a).b();\n");
-    }
 
     #[test]
     fn only_static_imports_are_preloaded() {

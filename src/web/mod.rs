@@ -14,6 +14,7 @@ mod problem;
 mod qr;
 mod socket;
 mod state;
+mod strip;
 pub mod wire;
 
 use std::{any::Any, sync::Arc};
