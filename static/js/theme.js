@@ -1,7 +1,7 @@
 // A classic script in the head, so that a chosen theme is in place before the first paint.
 try {
-  const { theme, buttons } = JSON.parse(localStorage.getItem('daily2048:settings') ?? '{}');
-  Object.assign(document.documentElement.dataset, { theme: theme ?? 'auto', buttons: buttons === true });
+  const { theme = 'auto', tiles = 'vivid', buttons } = JSON.parse(localStorage.getItem('daily2048:settings') ?? '{}');
+  Object.assign(document.documentElement.dataset, { theme, tiles, buttons: buttons === true });
 } catch {
   // Without storage the system's theme applies.
 }

@@ -24,5 +24,8 @@ function lab(colour) {
   return [116 * y - 16, 500 * (x - y), 200 * (y - z)];
 }
 
+/** From 0 for black to 100 for white, in steps that look even. */
+export const lightness = (colour) => lab(colour)[0];
+
 /** The CIE76 distance, of which about 2.3 can just be noticed. */
 export const difference = (a, b) => Math.hypot(...lab(a).map((value, i) => value - lab(b)[i]));

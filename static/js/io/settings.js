@@ -5,6 +5,8 @@ import { onOtherTabWrite, read, write } from './storage.js';
 const DEFAULTS = {
   /** `auto`, `light` or `dark`. theme.js reads it too, before the first paint. */
   theme: 'auto',
+  /** The tiles' colours: `vivid` or `warm`. theme.js reads it too. */
+  tiles: 'vivid',
   /** `off`, `fast`, `normal` or `slow`. */
   speed: 'normal',
   sound: false,

@@ -37,23 +37,23 @@ const DIGIT_WIDTH: f64 = 0.572;
 
 /// The fill, text and ring of each tile from 2 up, as in the dark theme of `board.css`.
 const COLOURS: [(&str, &str, Option<&str>); 17] = [
-    ("#3a4272", "#eef0ff", None),
-    ("#5b67ab", "#fff", None),
-    ("#74dccb", "#06363a", None),
-    ("#0b7c85", "#fff", None),
-    ("#7dbbff", "#0a2552", None),
-    ("#2a55dc", "#fff", None),
-    ("#c4a6ff", "#2a1160", None),
-    ("#8133c4", "#fff", None),
-    ("#ff9db5", "#520c26", None),
-    ("#c41f42", "#fff", None),
-    ("#ffc933", "#3a2600", Some("#fff3c4")),
-    ("#151a4a", "#ffd75e", Some("#ffc933")),
-    ("#ff8a2b", "#381500", Some("#ffe0b8")),
-    ("#06472f", "#b6ffd9", Some("#4be0a0")),
-    ("#c5f25a", "#1e3000", Some("#567d00")),
-    ("#650b45", "#ffdcf1", Some("#ff7fcb")),
-    ("#e6fbff", "#04263a", Some("#00a5d6")),
+    ("#364068", "#fff", None),
+    ("#344f93", "#fff", None),
+    ("#006e5e", "#fff", None),
+    ("#007a93", "#fff", None),
+    ("#008ed3", "#0d1030", None),
+    ("#6d8cfe", "#0d1030", None),
+    ("#bd85f1", "#0d1030", None),
+    ("#f585ce", "#0d1030", None),
+    ("#fe9ea5", "#0d1030", None),
+    ("#feb782", "#0d1030", None),
+    ("#ffce5b", "#3a2600", Some("#ffb300")),
+    ("#ffd3c2", "#0d1030", Some("#ff7a3d")),
+    ("#e3dbff", "#0d1030", Some("#b98aff")),
+    ("#c6f58a", "#0d1030", Some("#3ecf72")),
+    ("#cdf3ff", "#0d1030", Some("#3db8ff")),
+    ("#fff0c4", "#0d1030", Some("#ff7fb5")),
+    ("#fbfbff", "#0d1030", Some("#35d2ff")),
 ];
 
 #[derive(Template)]
@@ -176,8 +176,9 @@ mod tests {
         for (power, (fill, ink, ring)) in (1..).zip(COLOURS) {
             let selector = format!(".tile[data-value='{}']", 1 << power);
             let rule = stylesheet.lines().find(|line| line.starts_with(&selector)).unwrap();
-            let has_ink = rule.contains(ink) || (ink == "#fff" && !rule.contains("--text"));
-            assert!(rule.contains(fill) && has_ink && ring.is_none_or(|ring| rule.contains(ring)), "{rule}");
+            let has_ink = rule.contains(&format!("{ink});")) || stylesheet.contains(&format!("--on-tile: {ink};"));
+            assert!(rule.contains(&format!("{fill});")) && has_ink, "{rule}");
+            assert!(ring.map_or(!rule.contains("--ring"), |ring| rule.contains(ring)), "{rule}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 import { h } from '../common/dom.js';
 
-const COLOURS = [8, 32, 128, 512, 1024, 2048, 2048];
+const COLOURS = [8, 16, 32, 64, 128, 256, 512];
 const PIECES = 48;
 
 /** @param {HTMLElement} board */

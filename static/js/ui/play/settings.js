@@ -11,13 +11,14 @@ import './dialog-styles.js';
 /** @param {Partial<import('../../io/settings.js').Settings>} changes */
 function change(changes) {
   changeSettings(changes);
-  Object.assign(document.documentElement.dataset, { theme: settings.theme, buttons: settings.buttons });
+  const { theme, tiles, buttons } = settings;
+  Object.assign(document.documentElement.dataset, { theme, tiles, buttons });
   if (changes.sound) sound(({ moveSound }) => moveSound(64));
   if (changes.vibration) navigator.vibrate(25);
 }
 
 /**
- * @param {'theme' | 'speed'} name
+ * @param {'theme' | 'tiles' | 'speed'} name
  * @param {string} legend
  * @param {string[]} values
  */
@@ -40,12 +41,20 @@ function toggle(name, label) {
   return h('label', { class: 'check' }, box, label);
 }
 
+/** A sample of the chosen colours, since the dialog may cover the board. */
+function ladder() {
+  const tile = (/** @type {number} */ value) => h('span', { class: 'tile chip', 'data-value': value }, String(value));
+  return h('p', { class: 'actions fine', 'aria-hidden': 'true' }, ...[2, 8, 32, 128, 512, 2048].map(tile));
+}
+
 export function showSettings() {
   const player = currentPlayer();
   const reduced = matchMedia('(prefers-reduced-motion: reduce)').matches;
   openDialog(
     'Settings',
     choice('theme', 'Theme', ['auto', 'light', 'dark']),
+    choice('tiles', 'Tile colours', ['vivid', 'warm']),
+    ladder(),
     choice('speed', 'Animation', ['off', 'fast', 'normal', 'slow']),
     reduced && h('p', { class: 'fine' }, 'Your device asks for reduced motion, so nothing is animated.'),
     h(
