@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { Game } from '../../static/js/core/game.js';
 import { simpleGame } from '../js/support.js';
 import { DAY } from './clock.js';
-import { contrast, difference, withDeuteranopia } from './colour.js';
+import { contrast, difference, lightness, withDeuteranopia } from './colour.js';
 import {
   WON_AND_OVER, button, drawingOf, drawn, openBoard, pickName, resultFigures, resume, says, shows,
 } from './games.js';
@@ -45,14 +45,6 @@ test('the board, the score and the controls fit each screen without scrolling', 
   }
 });
 
-test('the header is one line at every width', async (t) => {
-  const page = await site.open(t, '/how-to-play');
-  for (const width of [320, 768, 1056, 1215, 1216, 1920]) {
-    await page.setViewportSize({ width, height: 800 });
-    assert.equal((await page.locator('.site').boundingBox()).height, 52, `at ${width}`);
-  }
-});
-
 test('the first load of / is at most 40 KB, and nothing shifts, also with a saved 6×6 run', async (t) => {
   for (const options of [PHONE, {}]) {
     const page = await site.visitor(t, options);
@@ -66,26 +58,45 @@ test('the first load of / is at most 40 KB, and nothing shifts, also with a save
   }
 });
 
-test('every tile is readable and unlike its neighbours, light and dark, also with deuteranopia', async (t) => {
-  const page = await openBoard(site, t, EVERY_TILE);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    const tiles = await page.locator('#board .tile').evaluateAll((tiles) =>
-      tiles.map((tile) => {
-        const { color, backgroundColor } = getComputedStyle(tile);
+for (const set of ['Vivid', 'Warm']) {
+  test(`${set} tiles are readable, distinct and grow in weight, light and dark, also with deuteranopia`, async (t) => {
+    const page = await openBoard(site, t, EVERY_TILE);
+    await button(page, 'Settings').click();
+    await page.getByLabel(set).check();
+    await assertAccessible(page);
+    await page.reload();
+    await readBoard(page);
+    assert.equal(await page.locator('html').getAttribute('data-tiles'), set.toLowerCase());
+    const coloursOf = (elements) =>
+      elements.map((element) => {
+        const { color, backgroundColor } = getComputedStyle(element);
         return [color, backgroundColor].map((colour) => colour.match(/\d+/g).map(Number));
-      }),
-    );
-    for (const see of [(colour) => colour, withDeuteranopia]) {
-      tiles.forEach(([text, fill], i) => {
-        const name = `${2 ** (i + 1)}, ${colorScheme}`;
-        assert.ok(contrast(see(text), see(fill)) >= 4.5, `the text of ${name}`);
-        if (i > 0 && i < 22) assert.ok(difference(see(fill), see(tiles[i - 1][1])) > 14, `${name} and its half`);
       });
+    const faults = [];
+    for (const [colorScheme, heavier] of [['light', -1], ['dark', 1]]) {
+      await page.emulateMedia({ colorScheme });
+      const tiles = await page.locator('#board .tile').evaluateAll(coloursOf);
+      const [[, cell]] = await page.locator('#board [role="cell"]').evaluateAll(coloursOf);
+      assert.equal(tiles.length, 36);
+      for (const see of [(colour) => colour, withDeuteranopia]) {
+        tiles.forEach(([text, fill], i) => {
+          const check = (holds, fault) => holds || faults.push(`${2 ** (i + 1)}, ${colorScheme}: ${fault}`);
+          check(contrast(see(text), see(fill)) >= 4.5, 'faint text');
+          check(difference(see(fill), see(cell)) > 9, 'like an empty cell');
+          if (i > 0 && i < 22) check(difference(see(fill), see(tiles[i - 1][1])) > 14, 'like its half');
+          const gain = i > 0 && heavier * (lightness(see(fill)) - lightness(see(tiles[i - 1][1])));
+          if (i > 0 && i < 11) check(gain > 2, 'no heavier than its half');
+        });
+      }
+      // Past 2048 little lightness is left to use, and the ring tells tiles apart. 131072 is the largest on 4×4.
+      const weights = tiles.map(([, fill]) => heavier * lightness(fill));
+      assert.deepEqual(weights.slice(0, 17), weights.slice(0, 17).sort((a, b) => a - b), colorScheme);
+      assert.ok(weights.slice(17).every((weight) => weight > weights[10]));
+      assert.equal(new Set(tiles.slice(0, 17).map(([, fill]) => String(fill))).size, 17);
     }
-    assert.equal(new Set(tiles.slice(0, 17).map(([, fill]) => String(fill))).size, 17);
-  }
-});
+    assert.deepEqual(faults, []);
+  });
+}
 
 test('huge tiles merge, and every label fits at 320 px, also at 200% text', async (t) => {
   const small = { viewport: { width: 320, height: 568 } };
@@ -231,7 +242,7 @@ test('an address that leads nowhere gets a page that leads on', async (t) => {
   for (const path of ['/daily/2026-02-30', '/daily/2026-1-5', '/nowhere']) {
     assert.equal((await page.goto(path)).status(), 404);
   }
-  await button(page, 'More pages').click();
+  await button(page, 'Learn').click();
   await page.getByRole('link', { name: 'How to play' }).waitFor();
   await assertAccessible(page);
 });

@@ -13,6 +13,7 @@ mod leaderboard;
 mod leagues;
 mod moderation;
 mod notices;
+mod places;
 mod play;
 mod practice;
 mod profile;
@@ -32,6 +33,7 @@ use axum::{
     response::{Html, IntoResponse, Response},
 };
 
+pub(super) use places::PLACES;
 pub use reference::Reference;
 
 use super::WebState;

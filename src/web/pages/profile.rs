@@ -5,7 +5,13 @@ use std::sync::Arc;
 use std::cmp::Reverse;
 
 use askama::Template;
-use axum::{Router, extract::State, response::Response, routing::get};
+use axum::{
+    Router,
+    extract::State,
+    http::header,
+    response::{IntoResponse, Redirect, Response},
+    routing::get,
+};
 use serde::Deserialize;
 
 use super::{
@@ -56,7 +62,13 @@ struct ProfileQuery {
 }
 
 pub fn router() -> Router<WebState> {
-    Router::new().route("/players/{id}", get(show))
+    Router::new().route("/players/{id}", get(show)).route("/profile", get(go_to_own))
+}
+
+/// For the menu, which is the same for everyone. A visitor is taken to where a name is made.
+async fn go_to_own(caller: Option<Caller>) -> impl IntoResponse {
+    let address = viewer(&caller).map_or("/account".into(), |player| format!("/players/{}", player.id));
+    ([(header::CACHE_CONTROL, "no-store")], Redirect::to(&address))
 }
 
 async fn show(
@@ -89,6 +101,10 @@ async fn show(
 type Cell<'a> = (Date, Option<&'a DailyBest>);
 
 impl ProfilePage {
+    fn place(&self) -> &'static str {
+        if self.own { "/profile" } else { "compete" }
+    }
+
     /// From past the end, it is the last page.
     fn newer_games_page(&self) -> u64 {
         (self.games_page - 1).min(self.game_count.div_ceil(GAMES_A_PAGE.into()))

@@ -33,13 +33,13 @@ const scrollsFrom = (element) =>
   !element || (getComputedStyle(element).touchAction !== 'pinch-zoom' && scrollsFrom(element.parentElement));
 
 /**
- * Listens for keys, except in fields and dialogs. Only moves and Undo repeat when a key is held.
+ * Listens for keys, except in fields, dialogs and menus. Only moves and Undo repeat when a key is held.
  * @param {(command: Command) => unknown} handle Returns false to leave the key to the browser.
  */
 export function onKeys(handle) {
   document.addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.isComposing || belongsElsewhere(event)) return;
-    if (document.querySelector('dialog[open]')) return;
+    if (document.querySelector('dialog[open], :popover-open')) return;
     const command = commandFor(event);
     if (!command || (event.repeat && !isDirection(command) && command !== 'undo')) return;
     if (handle(command) !== false && command !== 'cancel') event.preventDefault();
