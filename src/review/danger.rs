@@ -43,7 +43,7 @@ fn is_lost<E: Evaluator>(evaluator: &E, mut grid: E::Grid, random: &mut ChaCha8R
         if grid.vacancies().count_ones() >= SAFE_EMPTY_CELLS {
             return false;
         }
-        let (slid, mut values) = (grid.moves().map(|(slid, _)| slid), [0.0; 4]);
+        let (slid, mut values) = (grid.slid(), [0.0; 4]);
         match below(MOVES_PER_SLIP, random) {
             0 => values.fill_with(|| random.next_u32() as f32),
             _ => evaluator.judge(&slid, &mut values),

@@ -1,5 +1,7 @@
 //! Expectimax: the best of the player's moves, and the mean over the spawns at their true odds.
 
+use std::array;
+
 use super::{
     MoveValues,
     budget::{Budget, OutOfBudget},
@@ -50,6 +52,14 @@ impl TranspositionTable {
     }
 }
 
+/// A board for each of [`Direction::ALL`] that is still in question.
+type Slides<E> = [Option<<E as Evaluator>::Grid>; 4];
+
+#[inline]
+fn highest(values: MoveValues) -> Option<f32> {
+    values.into_iter().flatten().reduce(f32::max)
+}
+
 pub struct Search<'a, 'b, E: Evaluator> {
     evaluator: E,
     table: &'a mut TranspositionTable,
@@ -66,7 +76,7 @@ impl<'a, 'b, E: Evaluator> Search<'a, 'b, E> {
     }
 
     pub fn values(&mut self, grid: E::Grid, depth: u8) -> Result<MoveValues, OutOfBudget> {
-        let slides = grid.moves().map(|(slid, _)| (slid != grid).then_some(slid));
+        let slides = grid.legal_slides();
         if depth == 1 {
             return self.judge(grid, slides);
         }
@@ -84,8 +94,8 @@ impl<'a, 'b, E: Evaluator> Search<'a, 'b, E> {
         direction: Direction,
         depth: u8,
     ) -> Result<Vec<(Spawn, f32, f32)>, OutOfBudget> {
-        let [up, down, left, right] = grid.moves();
-        let (slid, _) = match direction {
+        let [up, down, left, right] = grid.slid();
+        let slid = match direction {
             Direction::Up => up,
             Direction::Down => down,
             Direction::Left => left,
@@ -101,7 +111,7 @@ impl<'a, 'b, E: Evaluator> Search<'a, 'b, E> {
 
     /// The values of a board's legal slides as they stand.
     #[inline]
-    fn judge(&mut self, grid: E::Grid, slides: [Option<E::Grid>; 4]) -> Result<MoveValues, OutOfBudget> {
+    fn judge(&mut self, grid: E::Grid, slides: Slides<E>) -> Result<MoveValues, OutOfBudget> {
         let (mut legal, mut values, mut count) = ([grid; 4], [0.0; 4], 0);
         for slid in slides.into_iter().flatten() {
             legal[count] = slid;
@@ -113,25 +123,28 @@ impl<'a, 'b, E: Evaluator> Search<'a, 'b, E> {
         Ok(slides.map(|slid| slid.and_then(|_| values.next())))
     }
 
+    /// The value of a board after its spawn, looking `depth` moves on. `odds` are those of reaching it.
     fn best_move(&mut self, grid: E::Grid, depth: u8, odds: f32) -> Result<f32, OutOfBudget> {
-        let mut slides = grid.moves().map(|(slid, _)| (slid != grid).then_some(slid));
-        let (is_last, cutoff) = (depth == 1 || odds < MIN_ODDS, self.evaluator.cutoff(grid));
-        if is_last || cutoff.is_some() {
-            let values = self.judge(grid, slides)?;
-            let best = values.into_iter().flatten().reduce(f32::max);
-            let (Some(best), Some(cutoff), false) = (best, cutoff, is_last) else {
-                return Ok(best.unwrap_or_else(|| self.evaluator.lost(grid)));
-            };
-            for (slid, value) in slides.iter_mut().zip(values) {
-                *slid = slid.filter(|_| value >= Some(best * cutoff));
+        let slides = grid.legal_slides();
+        let mut best = None;
+        if depth == 1 || odds < MIN_ODDS {
+            best = highest(self.judge(grid, slides)?);
+        } else {
+            for slid in self.pruned(grid, slides)?.into_iter().flatten() {
+                let value = self.mean(slid, depth - 1, odds)?;
+                best = Some(best.map_or(value, |best| value.max(best)));
             }
         }
-        let mut best = None;
-        for slid in slides.into_iter().flatten() {
-            let value = self.mean(slid, depth - 1, odds)?;
-            best = Some(best.map_or(value, |best| value.max(best)));
-        }
         Ok(best.unwrap_or_else(|| self.evaluator.lost(grid)))
+    }
+
+    /// The slides that are worth searching, by the evaluator's [cutoff](Evaluator::cutoff).
+    #[inline]
+    fn pruned(&mut self, grid: E::Grid, slides: Slides<E>) -> Result<Slides<E>, OutOfBudget> {
+        let Some(cutoff) = self.evaluator.cutoff(grid) else { return Ok(slides) };
+        let values = self.judge(grid, slides)?;
+        let least = highest(values).map(|best| best * cutoff);
+        Ok(array::from_fn(|index| slides[index].filter(|_| values[index] >= least)))
     }
 
     /// The value of a slid board, looking `depth` moves past its spawn. `odds` are those of reaching it.
@@ -169,7 +182,7 @@ impl<'a, 'b, E: Evaluator> Search<'a, 'b, E> {
         let mut count = 0;
         slid.for_each_spawn(|spawn, odds| {
             let grid = slid.with_spawn(spawn);
-            for (leaf, _) in grid.moves() {
+            for leaf in grid.slid() {
                 // Written whether or not it is legal, since a branch here is hard to predict.
                 leaves[count] = leaf;
                 count += usize::from(leaf != grid);

@@ -13,6 +13,18 @@ pub trait Grid: Copy + PartialEq {
     /// The board and the points after each of [`Direction::ALL`]. A blocked move gives the same board back.
     fn moves(self) -> [(Self, f32); 4];
 
+    /// The boards of [`Self::moves`]. No search needs the points.
+    #[inline(always)]
+    fn slid(self) -> [Self; 4] {
+        self.moves().map(|(slid, _)| slid)
+    }
+
+    /// As [`Self::slid`], with `None` for a blocked move.
+    #[inline(always)]
+    fn legal_slides(self) -> [Option<Self>; 4] {
+        self.slid().map(|slid| (slid != self).then_some(slid))
+    }
+
     /// A bit for each empty cell, `CELL_BITS` apart.
     fn vacancies(self) -> u64;
     const CELL_BITS: u32;
