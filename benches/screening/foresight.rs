@@ -12,7 +12,7 @@ use crate::{
     honest::Honest,
     peekers::{Evaluator, Player},
     review::{
-        following::{self, Effort},
+        following::{Effort, Jury},
         foresight::{THRESHOLD, screen},
     },
     tastes::Taste,
@@ -65,7 +65,8 @@ pub fn cost(series: &str, games: u32) {
         games.iter().for_each(work);
         1e6 * start.elapsed().as_secs_f64() / moves as f64
     };
-    let judges = |effort| time(&|game| _ = black_box(following::screen(game, effort, &AtomicBool::new(false))));
+    let jury = |game: &PlayedGame, effort| Jury::new(game.size(), effort).unwrap();
+    let judges = |effort| time(&|game| _ = black_box(jury(game, effort).screen(game, &AtomicBool::new(false))));
     let (foresight, quick) = (time(&|game| _ = black_box(screen(game))), judges(Effort::Quick));
     println!("milliseconds for 1,000 moves, in games of {} on average", moves / games.len());
     println!("before the answer {:.1}: foresight {foresight:.1}, quick judges {quick:.1}", foresight + quick);

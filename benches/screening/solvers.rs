@@ -11,7 +11,7 @@ use crate::{
     games::{cached, honest_games, play},
     honest::Honest,
     review::{
-        following::{Effort, Following, screen, screen_turns},
+        following::{Effort, Following, Jury},
         foresight,
     },
     solver::Solver::{self, Expectimax, Network, Snake},
@@ -36,7 +36,7 @@ fn heading() {
 
 fn report(name: &str, games: &[PlayedGame], total: &mut Counts) {
     let start = ThreadTime::now();
-    let found: Vec<_> = games.iter().map(|game| screen(game, Effort::Full, &AtomicBool::new(false)).unwrap()).collect();
+    let found: Vec<_> = games.iter().map(|game| jury().screen(game, &AtomicBool::new(false)).unwrap()).collect();
     let moves: usize = games.iter().map(|game| game.moves().len()).sum();
     let moved = found.iter().filter(|found| found.is_overwhelming()).count();
     let queued = found.iter().filter(|found| found.is_doubtful()).count() - moved;
@@ -85,8 +85,12 @@ pub fn boards(file: &str) {
         // No judge looks at the spawn.
         Turn { board, played, spawn: Spawn { cell: 0, exponent: 1 } }
     };
-    let found = screen_turns(Size::Four, played.len(), played.iter().map(turn), Effort::Full, &AtomicBool::new(false));
+    let found = jury().screen_turns(played.len(), played.iter().map(turn), &AtomicBool::new(false));
     println!("{} moves: {:.1?}", played.len(), found.unwrap());
+}
+
+fn jury() -> Jury {
+    Jury::new(Size::Four, Effort::Full).unwrap()
 }
 
 pub fn steady(series: &str, games: u32) {

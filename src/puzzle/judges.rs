@@ -3,7 +3,7 @@
 use crate::{
     engine::{Board, Direction, Size},
     review::{grade::Grade, reasons::against, risk::risk},
-    solver::{Advice, Budget, Searcher, Solver},
+    solver::{Advice, Budget, Searcher, Solver, SolverError},
 };
 
 /// An answer wins clearly when a judge gives every other move this grade or a worse one. The grades are the review's.
@@ -32,13 +32,13 @@ pub struct Judges {
 }
 
 impl Judges {
-    pub fn new() -> Self {
-        let at = |solver, depth| Searcher::new(Size::Four, Some(solver), Some(depth)).expect("both play 4×4");
-        Self {
-            scout: at(Solver::Expectimax, 3),
-            network: at(Solver::Network, 4),
-            expectimax: at(Solver::Expectimax, 4),
-        }
+    pub fn new() -> Result<Self, SolverError> {
+        let at = |solver, depth| Searcher::new(Size::Four, Some(solver), Some(depth));
+        Ok(Self {
+            scout: at(Solver::Expectimax, 3)?,
+            network: at(Solver::Network, 4)?,
+            expectimax: at(Solver::Expectimax, 4)?,
+        })
     }
 
     /// The move that looks like the only right one, if the board could be a puzzle.

@@ -21,7 +21,7 @@ use crate::{
         grade::Grade,
         reasons::{Reason, Reasons, against},
     },
-    solver::Interrupt,
+    solver::{Interrupt, SolverError},
 };
 
 /// What is looked for in one of a day's puzzles.
@@ -62,6 +62,8 @@ pub enum PuzzleError {
     Cancelled,
     #[error("{MAX_GAMES} simulated games held no puzzle")]
     NoneFound,
+    #[error(transparent)]
+    Solver(#[from] SolverError),
 }
 
 impl Puzzle {
@@ -79,7 +81,7 @@ impl Puzzle {
 
 /// A date's puzzles, the easiest first. Each comes from a game of its own.
 pub fn puzzles_of(date: Date, interrupt: &dyn Interrupt) -> Result<Vec<Puzzle>, PuzzleError> {
-    Search::new(date, ENOUGH_GAMES, interrupt).run()
+    Search::new(date, ENOUGH_GAMES, interrupt)?.run()
 }
 
 /// How well a puzzle suits its place in the day. The greater is better, and an earlier field counts before a later one.
@@ -103,9 +105,9 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(date: Date, enough_games: u32, interrupt: &'a dyn Interrupt) -> Self {
-        let (player, looks, judges) = (SimulatedPlayer::new(), QuickLooks::new(), Judges::new());
-        Self { date, enough_games, interrupt, player, looks, judges, found: Vec::new() }
+    fn new(date: Date, enough_games: u32, interrupt: &'a dyn Interrupt) -> Result<Self, SolverError> {
+        let (player, looks, judges) = (SimulatedPlayer::new(), QuickLooks::new(), Judges::new()?);
+        Ok(Self { date, enough_games, interrupt, player, looks, judges, found: Vec::new() })
     }
 
     fn run(mut self) -> Result<Vec<Puzzle>, PuzzleError> {

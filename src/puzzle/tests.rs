@@ -17,7 +17,7 @@ fn date(days: i64) -> Date {
 static NEVER: AtomicBool = AtomicBool::new(false);
 static DAY: LazyLock<Vec<Puzzle>> = LazyLock::new(|| puzzles_of(date(0), &NEVER).unwrap());
 /// Another day, whose search takes the first games that hold any puzzle at all.
-static HURRIED: LazyLock<Vec<Puzzle>> = LazyLock::new(|| Search::new(date(1), 0, &NEVER).run().unwrap());
+static HURRIED: LazyLock<Vec<Puzzle>> = LazyLock::new(|| Search::new(date(1), 0, &NEVER).unwrap().run().unwrap());
 
 /// The grades of the moves other than the answer.
 fn grades(Puzzle { board, best, .. }: &Puzzle, solver: Solver, depth: i64) -> Vec<Grade> {

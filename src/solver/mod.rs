@@ -59,6 +59,10 @@ impl Solver {
         if size == Size::Four { Self::Network } else { Self::Expectimax }
     }
 
+    pub fn plays(self, size: Size) -> bool {
+        self != Self::Network || size == Size::Four
+    }
+
     pub const fn name(self) -> &'static str {
         match self {
             Self::Snake => "snake",
@@ -116,7 +120,7 @@ impl Searcher {
     /// Without a `solver`, the strongest for the size; without a `depth`, the solver's default.
     pub fn new(size: Size, solver: Option<Solver>, depth: Option<i64>) -> Result<Self, SolverError> {
         let solver = solver.unwrap_or(Solver::strongest(size));
-        if solver == Solver::Network && size != Size::Four {
+        if !solver.plays(size) {
             return Err(SolverError::Size(size.side()));
         }
         let depth = match depth {

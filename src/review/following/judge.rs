@@ -3,7 +3,7 @@
 use crate::{
     engine::Size,
     game::Turn,
-    solver::{Budget, Interrupt, Searcher, Solver},
+    solver::{Budget, Interrupt, Searcher, Solver, SolverError},
 };
 
 /// Values are on the solver's scale.
@@ -41,12 +41,18 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(size: Size, solver: Solver, depth: Option<u8>) -> Option<Self> {
-        Some(Self { searcher: Searcher::new(size, Some(solver), depth.map(i64::from)).ok()?, depth })
+    pub fn new(size: Size, solver: Solver, depth: Option<u8>) -> Result<Self, SolverError> {
+        Ok(Self { searcher: Searcher::new(size, Some(solver), depth.map(i64::from))?, depth })
     }
 
     pub fn solver(&self) -> Solver {
         self.searcher.solver()
+    }
+
+    /// The percentage of `turns` on which the played move is the solver's, or `None` if the work was cancelled.
+    pub fn agreement(&mut self, turns: &[Turn], interrupt: &dyn Interrupt) -> Option<f32> {
+        let agreed = self.opinions(turns, interrupt)?.into_iter().filter(Opinion::is_best).count();
+        Some(100.0 * agreed as f32 / turns.len().max(1) as f32)
     }
 
     /// One for each turn, or `None` if the work was cancelled.

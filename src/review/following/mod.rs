@@ -12,15 +12,12 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use self::{
-    judge::{Judge, Opinion},
-    probe::Probe,
-    tally::Tally,
-};
+pub use self::judge::Judge;
+use self::{judge::Opinion, probe::Probe, tally::Tally};
 use crate::{
     engine::Size,
     game::{PlayedGame, Turn},
-    solver::{Interrupt, Solver},
+    solver::{Interrupt, Solver, SolverError},
 };
 
 /// The evidence from which a moderator is asked to look, and from which a game is moved.
@@ -80,44 +77,53 @@ fn max_parts(size: Size) -> usize {
     if size == Size::Four { 300 } else { 50 }
 }
 
-/// `None` if the work was cancelled.
-pub fn screen(game: &PlayedGame, effort: Effort, interrupt: &dyn Interrupt) -> Option<Following> {
-    screen_turns(game.size(), game.moves().len(), game.turns(), effort, interrupt)
-}
-
-/// As [`screen`], for `total` turns that need not follow from one another.
-pub fn screen_turns(
+/// The judges of every solver that plays a size, for one game.
+pub struct Jury {
     size: Size,
-    total: usize,
-    mut turns: impl Iterator<Item = Turn>,
-    effort: Effort,
-    interrupt: &dyn Interrupt,
-) -> Option<Following> {
-    let mut panels: Vec<_> = Solver::ALL.into_iter().filter_map(|s| Panel::new(size, s, effort)).collect();
-    let parts = (total / PART).max(1);
-    for number in 0..parts {
-        let part: Vec<Turn> = turns.by_ref().take((number + 1) * total / parts - number * total / parts).collect();
-        if !number.is_multiple_of(parts.div_ceil(max_parts(size))) {
-            continue;
-        }
-        // Even a probe is dear for a solver that adapts its depth.
-        let probes_all = number < 2 || number.is_multiple_of(3) || number + 1 == parts;
-        for panel in &mut panels {
-            panel.examine(&part, probes_all, interrupt)?;
-        }
-        if panels.iter().flat_map(Panel::findings).any(|found| found.is_overwhelming()) {
-            break;
-        }
-    }
-    let order = |found: &Following| (found.is_overwhelming(), found.strength());
-    panels.iter().flat_map(Panel::findings).reduce(|most, next| if order(&next) > order(&most) { next } else { most })
+    panels: Vec<Panel>,
 }
 
-/// The percentage of `turns` on which the played move is the solver's. `None` if there are none, or the work
-/// was cancelled.
-pub fn agreement(turns: &[Turn], solver: Solver, depth: Option<u8>, interrupt: &dyn Interrupt) -> Option<f32> {
-    let opinions = Judge::new(turns.first()?.board.size(), solver, depth)?.opinions(turns, interrupt)?;
-    Some(100.0 * opinions.iter().filter(|opinion| opinion.is_best()).count() as f32 / turns.len() as f32)
+impl Jury {
+    /// It fails if the network is refused its memory: a game must not pass because a judge was missing.
+    pub fn new(size: Size, effort: Effort) -> Result<Self, SolverError> {
+        let solvers = Solver::ALL.into_iter().filter(|solver| solver.plays(size));
+        Ok(Self { size, panels: solvers.map(|solver| Panel::new(size, solver, effort)).collect::<Result<_, _>>()? })
+    }
+
+    /// `None` if the work was cancelled.
+    pub fn screen(self, game: &PlayedGame, interrupt: &dyn Interrupt) -> Option<Following> {
+        self.screen_turns(game.moves().len(), game.turns(), interrupt)
+    }
+
+    /// As [`Self::screen`], for `total` turns that need not follow from one another.
+    pub fn screen_turns(
+        mut self,
+        total: usize,
+        mut turns: impl Iterator<Item = Turn>,
+        interrupt: &dyn Interrupt,
+    ) -> Option<Following> {
+        let parts = (total / PART).max(1);
+        for number in 0..parts {
+            let part: Vec<Turn> = turns.by_ref().take((number + 1) * total / parts - number * total / parts).collect();
+            if !number.is_multiple_of(parts.div_ceil(max_parts(self.size))) {
+                continue;
+            }
+            // Even a probe is dear for a solver that adapts its depth.
+            let probes_all = number < 2 || number.is_multiple_of(3) || number + 1 == parts;
+            for panel in &mut self.panels {
+                panel.examine(&part, probes_all, interrupt)?;
+            }
+            if self.findings().any(|found| found.is_overwhelming()) {
+                break;
+            }
+        }
+        let order = |found: &Following| (found.is_overwhelming(), found.strength());
+        self.findings().reduce(|most, next| if order(&next) > order(&most) { next } else { most })
+    }
+
+    fn findings(&self) -> impl Iterator<Item = Following> {
+        self.panels.iter().flat_map(Panel::findings)
+    }
 }
 
 /// The judges of one solver.
@@ -127,16 +133,12 @@ struct Panel {
 }
 
 impl Panel {
-    /// `None` if the solver does not play this size.
-    fn new(size: Size, solver: Solver, effort: Effort) -> Option<Self> {
-        let judges = |depths: &[Option<u8>]| {
-            depths
-                .iter()
-                .map(|&depth| Some((Judge::new(size, solver, depth)?, Tally::new(solver))))
-                .collect::<Option<_>>()
+    fn new(size: Size, solver: Solver, effort: Effort) -> Result<Self, SolverError> {
+        let judges = |depths: &[Option<u8>]| -> Result<_, SolverError> {
+            depths.iter().map(|&depth| Ok((Judge::new(size, solver, depth)?, Tally::new(solver)))).collect()
         };
         let (cheap, dear) = depths(solver, effort);
-        Some(Self { cheap: judges(cheap)?, dear: judges(dear)? })
+        Ok(Self { cheap: judges(cheap)?, dear: judges(dear)? })
     }
 
     fn examine(&mut self, part: &[Turn], probes_all: bool, interrupt: &dyn Interrupt) -> Option<()> {

@@ -48,7 +48,7 @@ fn by_habit(board: &Board, _: usize) -> Option<Direction> {
 }
 
 fn screened(game: &PlayedGame, effort: Effort) -> Following {
-    screen(game, effort, &AtomicBool::new(false)).unwrap()
+    Jury::new(game.size(), effort).unwrap().screen(game, &AtomicBool::new(false)).unwrap()
 }
 
 #[test]
@@ -105,5 +105,6 @@ fn small_losses_alone_raise_a_doubt_and_never_move_a_game() {
 #[test]
 fn a_game_without_moves_has_no_evidence_and_cancelled_work_has_no_result() {
     assert_eq!(screened(&play(Size::Four, 0, by_habit), Effort::Full).strength(), 0.0);
-    assert_eq!(screen(&play(Size::Four, 5, by_habit), Effort::Full, &AtomicBool::new(true)), None);
+    let jury = Jury::new(Size::Four, Effort::Full).unwrap();
+    assert_eq!(jury.screen(&play(Size::Four, 5, by_habit), &AtomicBool::new(true)), None);
 }

@@ -13,7 +13,6 @@ use crate::{
         Client, Error, ErrorCode, Length, Result,
         workers::{Job, Workers},
     },
-    solver::network,
 };
 
 /// At under a kilobyte each.
@@ -56,10 +55,10 @@ impl Puzzles {
         if let Some(puzzles) = self.cached(date) {
             return Ok(puzzles);
         }
-        network::reserve()?;
         let search = move |job: &Job| match puzzles_of(date, job) {
             Ok(puzzles) => Ok(Arc::<[Puzzle]>::from(puzzles)),
             Err(PuzzleError::Cancelled) => Err(Job::cancellation()),
+            Err(PuzzleError::Solver(error)) => Err(error.into()),
             Err(error @ PuzzleError::NoneFound) => Err(Error::internal(format!("{date}: {error}"))),
         };
         let puzzles = workers.run(client, Length::Long, search).await?;

@@ -11,7 +11,7 @@ use crate::{
     player::Player,
     ranking::{LeaderboardId, NotStored, Reason, Run, Scope, Submission},
     review::copies,
-    service::{Client, Error, ErrorCode, Length, RawMoves, Result, screening, workers::Job},
+    service::{Client, Error, ErrorCode, Length, RawMoves, Result, screening},
     solver::Interrupt,
 };
 
@@ -152,7 +152,7 @@ fn judge(
     let mut game = PlayedGame::of_seed(date.seed(), Size::Four);
     game.play(&directions(moves)?)?;
     check_claim(claimed, game.position().score)?;
-    let screened = (!player.bot).then(|| screening::before_the_answer(&game, interrupt).ok_or_else(Job::cancellation));
+    let screened = (!player.bot).then(|| screening::before_the_answer(&game, interrupt));
     let (screening, reasons) = screened.transpose()?.unzip();
     Ok(Submission {
         reasons: reasons.unwrap_or_default(),

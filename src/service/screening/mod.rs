@@ -19,12 +19,10 @@ use super::{
     workers::{Job, Workers},
 };
 use crate::{
-    engine::Size,
     game::PlayedGame,
     ids::{GameId, RunId},
     ranking::{Screening, Stage},
     sealed::DealtMove,
-    solver::network,
     store::{Screened, Store},
 };
 
@@ -79,15 +77,9 @@ impl Screener {
     async fn screen_next(&self, kind: Screened, stage: Stage) -> Result<bool> {
         let Some(id) = self.store.claim_screening(kind, stage, self.clock.now()).await? else { return Ok(false) };
         let Some((screening, game, dealt)) = self.load(kind, id).await? else { return Ok(true) };
-        if game.size() == Size::Four {
-            network::reserve()?;
-        }
-        let screen = move |job: &Job| {
-            let screened = match stage {
-                Stage::Judges => verdict::in_full(screening, &game, dealt.as_deref(), job),
-                Stage::Accuracy => course::with_course(screening, &game, job),
-            };
-            screened.ok_or_else(Job::cancellation)
+        let screen = move |job: &Job| match stage {
+            Stage::Judges => verdict::in_full(screening, &game, dealt.as_deref(), job),
+            Stage::Accuracy => course::with_course(screening, &game, job),
         };
         let (length, label) = match stage {
             Stage::Judges => (Length::Short, "judges"),

@@ -13,9 +13,8 @@ mod tests;
 
 use std::cell::Cell;
 
-pub(super) use self::shape::root;
-pub use self::weights::reserve;
 use self::weights::{SHIPPED, Weights};
+pub(super) use self::{shape::root, weights::reserve};
 use super::{MoveValues, expectimax::Evaluator, grid::Grid, nibbles::Nibbles};
 
 /// The value of a board without any risk: about the points that the solver goes on to make from a safe one.
