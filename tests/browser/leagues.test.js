@@ -116,6 +116,29 @@ test('a player who is in too many leagues is told so, and can join after leaving
   await heading(page, 'You are in');
 });
 
+test('a member who is removed while away is told on any page, until they have seen it', async (t) => {
+  const [maker, member] = [await newPlayer(site, 'Sender'), await newPlayer(site, 'Absentee')];
+  const lost = await leagueOf(maker, member);
+  await site.setTime(`${DAY}T12:30Z`);
+  const renewed = await leagueOf(maker, member);
+  await site.api('PATCH', lost, { name: '<b>Chess</b>' }, maker.token);
+  const page = await openAs(site, t, member, lost);
+  const kept = () => page.evaluate((id) => localStorage[`daily2048:leagues:${id}`], member.id);
+  await page.waitForFunction((id) => localStorage[`daily2048:leagues:${id}`], member.id);
+  await page.goto('about:blank');
+
+  await site.api('DELETE', `${lost}/members/${member.id}`, undefined, maker.token);
+  const { code } = await site.api('POST', `${renewed}/code`, undefined, maker.token);
+  for (const path of ['/about', '/leaderboard']) {
+    await page.goto(path);
+    await page.locator('.toast').waitFor();
+    const told = await page.locator('.toast p').allTextContents();
+    assert.deepEqual(told, ['You are no longer in the league <b>Chess</b>.']);
+  }
+  await page.getByRole('button', { name: 'Dismiss' }).click();
+  assert.deepEqual(JSON.parse(await kept()).leagues.map((league) => league.code), [code]);
+});
+
 test('the first member renames, removes, replaces the code and hands over by leaving', async (t) => {
   const [ann, ben, cy] = [await newPlayer(site, 'Ann'), await newPlayer(site, 'Ben'), await newPlayer(site, 'Cy')];
   const path = await leagueOf(ann, ben, cy);

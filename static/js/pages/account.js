@@ -1,6 +1,7 @@
 // The account page of a signed-in player.
 
 import { bestUnranked, dailyRuns, earlierUnsent, forgetRunsOf, submit } from '../io/daily-runs.js';
+import { forgetLeaguesOf } from '../io/leagues.js';
 import { statusOf } from '../io/outbox.js';
 import { ownerOf } from '../io/owners.js';
 import { apiAs, deletePlayer, renamePlayer, signIn, signOut } from '../io/player.js';
@@ -99,6 +100,7 @@ async function deleteEverything() {
   await deletePlayer(player);
   forgetRunsOf(player);
   forgetPracticeOf(player);
+  forgetLeaguesOf(player);
   const kept = 'The server holds nothing about you any more. Games saved in this browser are still here.';
   await showUntilDone('Deleted', h('p', {}, kept));
   location.reload();

@@ -1,6 +1,7 @@
 // One league: joining and leaving it, and what its first member may change.
 
 import { messageOf } from '../io/api.js';
+import { forgetLeague } from '../io/leagues.js';
 import { apiAs } from '../io/player.js';
 import { nameForm, recoveryCode } from '../ui/account/name-form.js';
 import { followViewer } from '../ui/account/viewer.js';
@@ -44,6 +45,12 @@ function showStatus(title, text, control) {
 /** @param {string} label */
 const joinButton = (label) => h('button', { type: 'button', class: 'button primary', 'data-action': 'join' }, label);
 
+/** The viewer knows that they are out, so no other page need say it. */
+function forget() {
+  const player = viewer();
+  if (player) forgetLeague(player, league.code ?? '');
+}
+
 /** @param {boolean} isMember */
 function showMembership(isMember) {
   if (isMember === wasMember) return;
@@ -52,6 +59,7 @@ function showMembership(isMember) {
     const next = 'Play the daily and submit your run. It appears here and on the public leaderboard.';
     showStatus('You are in', next, h('a', { class: 'button primary', href: '/daily' }, 'Play the daily'));
   } else {
+    forget();
     const text = 'Your runs stay on the public leaderboard.';
     showStatus('You are no longer in this league', text, joinButton('Join again'));
   }
@@ -134,6 +142,7 @@ async function leave() {
   const title = withName('Leave {name}?', league.name ?? '');
   if (!(await confirm({ title, text, yes: 'Leave', danger: true }))) return;
   await apiAs(viewer(), 'DELETE', `${path()}/members/me`);
+  forget();
   location.assign('/leagues');
 }
 

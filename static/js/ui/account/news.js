@@ -1,17 +1,26 @@
 // What any page tells a returning player: that waiting runs have gone, that a run still needs a name, that the
-// device has been signed out, and that a notice is unread.
+// device has been signed out, that a notice is unread, and that they have been removed from a league.
 
 import { formatDate } from '../../core/format.js';
 import { dailyLink } from '../../core/run.js';
 import { bestUnranked } from '../../io/daily-runs.js';
+import { findLostLeagues, forgetLeague } from '../../io/leagues.js';
 import { onOutboxChange, sendWaiting } from '../../io/outbox.js';
 import { currentPlayer, onPlayerChange, serverAnswered, signedOutPlayer, unreadNotices } from '../../io/player.js';
 import { read, remove, write } from '../../io/storage.js';
+import { withName } from '../common/dom.js';
 import { toast } from '../common/notices.js';
 import { showSignedOut, signedOutText } from './signed-out.js';
 
 /** @param {string} date */
 const dayOf = (date) => formatDate(date, { day: 'numeric', month: 'long' });
+
+/** @param {() => unknown} callback Called when the player acts on the page, and so has seen what it says. */
+function onceSeen(callback) {
+  const seen = new AbortController();
+  seen.signal.addEventListener('abort', callback);
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, () => seen.abort(), { signal: seen.signal });
+}
 
 let dismissSignedOut = () => {};
 
@@ -21,8 +30,16 @@ function tellSignedOut() {
   const player = signedOutPlayer();
   if (!player || read('signed-out').told || location.pathname === '/account') return;
   dismissSignedOut = showSignedOut(signedOutText(player));
-  const markTold = () => signedOutPlayer() && write('signed-out', { ...player, told: true });
-  for (const type of ['pointerdown', 'keydown']) addEventListener(type, markTold, { once: true });
+  onceSeen(() => signedOutPlayer() && write('signed-out', { ...player, told: true }));
+}
+
+async function tellOfLostLeagues() {
+  const player = (await serverAnswered()) && currentPlayer();
+  if (!player) return;
+  for (const { code, name } of await findLostLeagues(player).catch(() => [])) {
+    toast(withName('You are no longer in the league {name}.', name), { sticky: true });
+    onceSeen(() => forgetLeague(player, code));
+  }
 }
 
 function tellOfNotices() {
@@ -52,6 +69,7 @@ export function tellNews() {
   onPlayerChange(tellSignedOut);
   addEventListener('online', remind);
   serverAnswered().then(tellSignedOut).then(tellOfNotices);
+  tellOfLostLeagues();
   remind();
   sendWaiting();
 }

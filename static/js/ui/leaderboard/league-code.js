@@ -1,17 +1,20 @@
 // A league's code can be replaced while a page shows it. Its members can then find the new one.
 
-import { api } from '../../io/api.js';
+import { fetchLeagues, hasCode, keepLeagues, underNewCode } from '../../io/leagues.js';
+import { confirmedPlayer } from '../../io/player.js';
 
-/** @typedef {{code: string, joined_at: string}} Membership */
-
-/** @returns {Promise<Membership[]>} */
-const ownLeagues = async () => (await api('GET', '/me/leagues')).leagues;
-
-/** @type {(leagues: Membership[], code: string) => boolean} */
-const hasCode = (leagues, code) => leagues.some((other) => other.code === code);
+/** @typedef {import('../../io/leagues.js').Membership} Membership */
 
 /** The viewer's leagues while the one on the page still had its code. @type {Promise<Membership[]>} */
 let memberships = Promise.resolve([]);
+
+async function ownLeagues() {
+  const player = await confirmedPlayer();
+  if (!player) return [];
+  const leagues = await fetchLeagues(player);
+  keepLeagues(player, leagues);
+  return leagues;
+}
 
 /**
  * Call it whenever the page shows the viewer as a member.
@@ -22,13 +25,11 @@ export function noteMembership(code) {
 }
 
 /**
- * The league is the one that the viewer joined at the same time, and did not know.
  * @param {string} code One that no longer works.
  * @returns {Promise<string | undefined>}
  */
 export async function findNewCode(code) {
   const before = await memberships;
-  const joinedAt = before.find((other) => other.code === code)?.joined_at;
-  if (!joinedAt) return undefined;
-  return (await ownLeagues()).find((other) => other.joined_at === joinedAt && !hasCode(before, other.code))?.code;
+  const league = before.find((other) => other.code === code);
+  return league && underNewCode(league, before, await ownLeagues())?.code;
 }
