@@ -1,5 +1,5 @@
 // The weight of the first load, and the time from a key press to the screen, in Chromium against the real server.
-// Run with `npm run bench`; docs/players/playing.md has the method and the figures.
+// Run with `npm run bench`; docs/contributors/client.md has the method and the figures.
 
 import { cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';

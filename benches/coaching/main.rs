@@ -3,7 +3,7 @@
 //!     cargo bench --bench coaching -- [habits | reasons | danger | time] [GAMES] [SEED]
 //!
 //! `GAMES` is for each kind of player, and `SEED` begins the name of each game's seed. The thresholds were chosen with
-//! `tune`, and docs/bots/review.md reports `eval`, the default.
+//! `tune`, and docs/contributors/coaching.md reports `eval`, the default.
 
 // The private modules are included whole, and only part of them is used.
 #![allow(dead_code, unused_imports)]

@@ -6,7 +6,7 @@ import { countTiles, isNumbering, rowsInBrackets, rowsInLines } from './board-ro
 import { SIZES, fitsBoard, sizeOf, toRows } from './board.js';
 
 /**
- * Reads a board in any of the forms that docs/bots/rules.md lists.
+ * Reads a board in any of the forms that docs/bots/notation.md lists.
  * @param {string} typed
  * @returns {number[]}
  * @throws {RangeError} Naming the row and cell at fault.

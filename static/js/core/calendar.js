@@ -36,7 +36,7 @@ export function nextLocalMidnight(now) {
 export const addDays = (date, days) => utcDate(utcMidnight(date) + days * DAY);
 
 /** @param {string} date */
-export const opensAt = (date) => utcMidnight(date) - 14 * HOUR;
+const opensAt = (date) => utcMidnight(date) - 14 * HOUR;
 
 /** @param {string} date */
 export const closesAt = (date) => utcMidnight(date) + 2 * DAY;

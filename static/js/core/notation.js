@@ -3,7 +3,7 @@
 
 import { isDirection } from './board.js';
 
-export const MAX_ACTIONS = 1_000_000;
+const MAX_ACTIONS = 1_000_000;
 /** A heading is looked for in this many characters at the start. */
 const MAX_HEADING = 512;
 
@@ -21,7 +21,7 @@ export const swapAction = (a, b) => `swap(${a},${b})`;
 export const clearAction = (value) => `clear(${value})`;
 
 /**
- * Reads a list in any of the forms that docs/bots/rules.md lists.
+ * Reads a list in any of the forms that docs/bots/notation.md lists.
  * @param {string} typed
  * @returns {string[]}
  * @throws {RangeError} Naming what cannot be read and its position from 1: the character, or in brackets the item.

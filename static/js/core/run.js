@@ -1,7 +1,7 @@
 // A run: a game with its clock and counts, and the form in which it is saved.
 //
 // Stability: a save of version 1 must open in every later release. Fields may be added, with a default for when they
-// are missing; none may change its meaning. docs/players/playing.md describes them.
+// are missing; none may change its meaning. docs/contributors/client.md describes them.
 
 import { fitsBoard, maxTile } from './board.js';
 import { dailySeed, isDate } from './calendar.js';

@@ -1,6 +1,6 @@
 // Every game on the device, and the file that carries them to another.
 //
-// Stability: a file of version 1 must import in every later release. docs/players/playing.md describes it.
+// Stability: a file of version 1 must import in every later release. docs/contributors/client.md describes it.
 
 import { SIZES } from '../core/board.js';
 import { isDate } from '../core/calendar.js';

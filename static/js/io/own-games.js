@@ -28,7 +28,7 @@ import { keepPractice, readPractice } from './practice.js';
  */
 /** @typedef {Entry & {save?: Save}} OwnGame */
 
-export const MAX_GAMES = 40;
+const MAX_GAMES = 40;
 /** A game that was given up sooner says little. */
 const MIN_MOVES_IF_UNFINISHED = 100;
 

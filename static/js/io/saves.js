@@ -16,7 +16,7 @@ const SHORT_LIST = 5000;
 const LONG_LIST_DELAY = 300;
 
 /** @param {{date: string | null, size: number}} game */
-export const slotName = ({ date, size }) => (date ? `daily:${date}` : String(size));
+const slotName = ({ date, size }) => (date ? `daily:${date}` : String(size));
 
 /** The place of one size's or one date's present run. Other tabs write to it too. */
 export class Slot {
