@@ -5,9 +5,9 @@ use std::iter;
 
 use chrono::{DateTime, Utc};
 
-use super::{Event, Phase, Racer, Room, Strength};
+use super::{Phase, Racer, Room, Strength};
 use crate::{
-    engine::Position,
+    engine::{Direction, Position},
     game::{PlayedGame, Tiles},
 };
 
@@ -23,11 +23,12 @@ pub struct OpponentTurn {
 }
 
 impl OpponentTurn {
-    pub fn play(self) -> Event {
+    /// How many moves came before, and the moves.
+    pub fn play(self) -> (usize, Vec<Direction>) {
         let Self { strength, mut position, tiles, count } = self;
         let (from, mut dealer) = (position.move_count as usize, tiles.dealer());
         let next = || strength.choose(&position.board).filter(|&best| dealer.play(&mut position, best).is_some());
-        Event::Moves { from, moves: iter::from_fn(next).take(count).collect() }
+        (from, iter::from_fn(next).take(count).collect())
     }
 }
 

@@ -2,18 +2,30 @@
 
 use crate::game::PlayError;
 
-pub const MAX_SEATS: usize = 8;
-
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("you are watching this race, and have no seat in it")]
     NoSeat,
-    #[error("all {MAX_SEATS} seats are taken")]
-    Full,
+    #[error("all {0} seats are taken")]
+    Full(usize),
+    #[error("this match's seats are reserved for its two players")]
+    Reserved,
+    #[error("the host has removed you from this tournament")]
+    Removed,
+    #[error("the tournament's last round has started, so its seats are fixed")]
+    LastRound,
     #[error("the race has started, so its seats are fixed until the rematch")]
     Started,
-    #[error("only the room's host can seat a bot or remove someone")]
+    #[error("only the room's host can do that")]
     NotHost,
+    #[error("only a tournament can be started, paused or resumed by its host")]
+    NoTournament,
+    #[error("only a casual room has a rematch; ask for a new match, or make a new tournament")]
+    NoRematch,
+    #[error("a round needs two racers, one of them a person")]
+    TooFew,
+    #[error("in a sealed room, moves go to your game's route or socket")]
+    Sealed,
     #[error("the race is still running")]
     StillRunning,
     #[error("the race has not started")]

@@ -1,31 +1,21 @@
-//! The room: who sits in it, when its race starts and ends, and the order of the racers.
-
-use std::cmp::Reverse;
+//! A room: its state, and what can be read from it.
 
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{MAX_SEATS, Play, RaceSettings, Racer, Refusal, Seat, Strength, Who};
+use super::{Format, RaceSettings, Seat, Who};
 use crate::{
-    engine::{Direction, Seed},
-    game::PlayedGame,
-    ids::{PlayerId, PlayerSerial, RaceSerial},
-    player::{Code, Player},
+    engine::{Board, Seed},
+    game::{PlayedGame, SealedSeed, Tiles},
+    ids::{PlayerId, PlayerSerial, RaceSerial, ResultId},
+    player::Code,
 };
 
-const COUNTDOWN: TimeDelta = TimeDelta::seconds(3);
-/// How long two who are ready wait for the rest.
-const GRACE: TimeDelta = TimeDelta::seconds(30);
-/// How long a full lobby keeps the seat of one who is away and not ready.
-const SEAT_HELD: TimeDelta = TimeDelta::seconds(30);
-/// A person who has not moved for this many milliseconds no longer keeps a race open against one who has left it.
-const IDLE: u32 = 60_000;
-/// A result stands at least this long, so that every instance sees it before a rematch replaces it.
-const RESULT_STANDS: TimeDelta = TimeDelta::seconds(1);
-/// How far apart two instances' clocks may be.
-const CLOCKS_DIFFER: TimeDelta = TimeDelta::seconds(1);
+pub(super) const COUNTDOWN: TimeDelta = TimeDelta::seconds(3);
 const EMPTY_LOBBY_KEPT: TimeDelta = TimeDelta::hours(1);
+/// Short, so that someone who asks again much later is paired afresh.
+const EMPTY_MATCH_KEPT: TimeDelta = TimeDelta::minutes(1);
 const KEPT: TimeDelta = TimeDelta::hours(24);
 
 /// A room as it was stored at one version.
@@ -37,20 +27,35 @@ pub struct Race {
     pub room: Room,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Room {
     pub settings: RaceSettings,
     /// The player who made it, while they exist.
     pub maker: Option<PlayerSerial>,
-    /// From 1, and one more with each rematch.
+    /// The maker of a tournament, unless they are deleted or banned.
+    pub organiser: Option<PlayerId>,
+    /// From 1, and one more with each rematch or round of a tournament.
     pub round: u32,
     /// In the order of arrival.
     pub seats: Vec<Seat>,
+    /// Those whom a tournament's host has sent away.
+    pub removed: Vec<PlayerSerial>,
     pub phase: Phase,
+    /// When a tournament's next round is to start, or a match's missing rival is replaced.
+    pub planned_at: Option<DateTime<Utc>>,
+    /// A tournament's host holds its next round.
+    pub paused: bool,
+    /// The crowded board from which this round began.
+    pub start: Option<Board>,
+    /// The server has failed a player of this match.
+    pub spoiled: bool,
+    /// Of the latest round that has ended.
+    pub result: Option<ResultId>,
     pub expires_at: DateTime<Utc>,
 }
 
-/// The seed is drawn at the start, so that until then there is nothing to leak.
+/// The seed is drawn at the start, so that until then there is nothing to leak. In a sealed room it deals only to the
+/// server's own bots, and is never shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phase {
     Lobby { starts_at: Option<DateTime<Utc>> },
@@ -69,31 +74,47 @@ pub enum Status {
     Finished,
 }
 
-#[derive(Clone, Debug)]
-pub enum Event {
-    /// Asks for a seat, or to play on after leaving.
-    Join(Player),
-    /// The player has an open connection.
-    Present,
-    Disconnect,
-    /// The player is away, if their presence has lapsed.
-    Lapse,
-    Ready,
-    Leave,
-    Rematch,
-    AddOpponent(Strength),
-    RemoveOpponent(Strength),
-    Remove(PlayerId),
-    Moves {
-        from: usize,
-        moves: Vec<Direction>,
-    },
+impl Race {
+    /// The version that follows this one.
+    pub fn next(&self, room: Room) -> Self {
+        Self { serial: self.serial, code: self.code.clone(), version: self.version + 1, room }
+    }
+}
+
+impl Phase {
+    pub fn seed(&self) -> Option<&Seed> {
+        match self {
+            Self::Lobby { .. } => None,
+            Self::Running { seed, .. } | Self::Finished { seed, .. } => Some(seed),
+        }
+    }
 }
 
 impl Room {
-    pub fn new(settings: RaceSettings, maker: Option<PlayerSerial>, now: DateTime<Utc>) -> Self {
-        let phase = Phase::Lobby { starts_at: None };
-        Self { settings, maker, round: 1, seats: Vec::new(), phase, expires_at: now + EMPTY_LOBBY_KEPT }
+    /// `planned_at` is a tournament's set start.
+    pub fn new(
+        settings: RaceSettings,
+        maker: Option<PlayerSerial>,
+        planned_at: Option<DateTime<Utc>>,
+        now: DateTime<Utc>,
+    ) -> Self {
+        let mut room = Self {
+            settings,
+            maker,
+            organiser: None,
+            round: 1,
+            seats: Vec::new(),
+            removed: Vec::new(),
+            phase: Phase::Lobby { starts_at: planned_at },
+            planned_at,
+            paused: false,
+            start: None,
+            spoiled: false,
+            result: None,
+            expires_at: now,
+        };
+        room.keep(now);
+        room
     }
 
     /// True as of the last [`Self::advance`]: a start or an end is announced only once it is recorded, since until then
@@ -111,11 +132,27 @@ impl Room {
         matches!(self.phase, Phase::Lobby { .. })
     }
 
+    pub fn is_running(&self) -> bool {
+        matches!(self.phase, Phase::Running { .. })
+    }
+
+    pub fn is_match(&self) -> bool {
+        self.settings.format == Format::Match
+    }
+
+    /// The seed that racers are given.
     pub fn seed(&self) -> Option<&Seed> {
-        match &self.phase {
-            Phase::Lobby { .. } => None,
-            Phase::Running { seed, .. } | Phase::Finished { seed, .. } => Some(seed),
+        self.phase.seed().filter(|_| !self.settings.is_sealed())
+    }
+
+    /// How a game whose moves the room takes begins in this round.
+    pub fn opening(&self) -> Option<PlayedGame> {
+        let (seed, size) = (self.phase.seed()?.clone(), self.settings.size);
+        if !self.settings.is_sealed() {
+            return Some(PlayedGame::of_seed(seed, size));
         }
+        let seed = SealedSeed::new(seed);
+        Some(PlayedGame::new(self.start.unwrap_or_else(|| seed.opening(size)), Tiles::Sealed(seed)))
     }
 
     /// When the race started, or is due to.
@@ -134,230 +171,70 @@ impl Room {
         }
     }
 
+    /// The start that a tournament's host has set, until its first round begins.
+    pub fn scheduled_at(&self) -> Option<DateTime<Utc>> {
+        self.planned_at.filter(|_| self.settings.is_tournament() && self.is_lobby() && self.round == 1)
+    }
+
+    /// Between a tournament's rounds, when the next one starts.
+    pub fn next_round_at(&self) -> Option<DateTime<Utc>> {
+        self.planned_at.filter(|_| matches!(self.phase, Phase::Finished { .. }) && !self.is_held())
+    }
+
+    /// When the room moves on even if nobody follows it.
+    pub fn due_at(&self) -> Option<DateTime<Utc>> {
+        match self.phase {
+            Phase::Lobby { starts_at } => starts_at,
+            Phase::Running { .. } => self.ends_at(),
+            Phase::Finished { .. } => self.next_round_at(),
+        }
+    }
+
     pub fn seat(&self, who: Who) -> Option<&Seat> {
         self.seats.iter().find(|seat| seat.who() == who)
     }
 
-    /// The maker or, while they are gone, the person who has been here longest.
-    pub fn host(&self) -> Option<&Seat> {
-        self.people().min_by_key(|seat| (seat.away, !self.is_maker(seat)))
+    /// A tournament's organiser. Otherwise the maker or, while they are gone, the person who has been here longest. A
+    /// match has none.
+    pub fn host(&self) -> Option<(Who, PlayerId)> {
+        let organiser = self.maker.zip(self.organiser).map(|(serial, id)| (Who::Player(serial), id));
+        let seated = || self.people().min_by_key(|seat| (seat.away, !self.is_maker(seat)));
+        organiser.or_else(|| seated().map(|seat| (seat.who(), seat.player().id))).filter(|_| !self.is_match())
     }
 
-    /// First to the tile, then higher score, then fewer moves, then earlier arrival. Empty before the start.
-    pub fn standings(&self) -> Vec<(&Seat, &Play)> {
-        let mut seats: Vec<_> = self.seats.iter().filter_map(|seat| Some((seat, seat.play.as_ref()?))).collect();
-        seats.sort_by_key(|(seat, play)| {
-            (!self.has_tile(seat), Reverse(play.game.position().score), seat.moves().len())
-        });
-        seats
+    /// A pause lapses with its organiser, so that it cannot hold the others for ever.
+    pub fn is_held(&self) -> bool {
+        self.paused && self.organiser.is_some()
     }
 
-    /// Whether a newcomer would get a seat.
-    pub fn has_free_seat(&self, now: DateTime<Utc>) -> bool {
-        self.is_lobby() && (self.seats.len() < MAX_SEATS || self.abandoned_seat(now).is_some())
-    }
-
-    /// Whether [`Self::advance`] would change anything.
-    pub fn is_due(&self, now: DateTime<Utc>) -> bool {
-        match self.phase {
-            Phase::Lobby { starts_at } => {
-                self.schedule(now) != starts_at || starts_at.is_some_and(|start| now >= start)
-            }
-            Phase::Running { started_at, .. } => self.is_decided(now) || now >= started_at + self.settings.duration(),
-            Phase::Finished { ended_at, rematch_asked, .. } => rematch_asked && now >= ended_at + RESULT_STANDS,
-        }
-    }
-
-    /// Records what the time, or a seat that vanished with its player, has brought about.
-    pub fn advance(&mut self, now: DateTime<Utc>, draw_seed: impl Fn() -> Seed) {
-        while self.is_due(now) {
-            match self.phase {
-                Phase::Lobby { starts_at } => match self.schedule(now) {
-                    Some(start) if Some(start) == starts_at => self.start(start, draw_seed()),
-                    starts_at => self.phase = Phase::Lobby { starts_at },
-                },
-                Phase::Running { .. } => self.end(now),
-                Phase::Finished { .. } => self.reopen(now),
-            }
-        }
-    }
-
-    /// Brings the room up to `now`, and takes one event. A refused event changes nothing.
-    pub fn apply(
-        &mut self,
-        who: Who,
-        event: Event,
-        now: DateTime<Utc>,
-        draw_seed: impl Fn() -> Seed,
-    ) -> Result<(), Refusal> {
-        self.advance(now, &draw_seed);
-        match (self.seats.iter().position(|seat| seat.who() == who), event) {
-            // Being there changes nothing in the room, so it does not keep a lobby longer.
-            (Some(index), Event::Present) if !self.seats[index].away => {
-                self.seats[index].seen_at = now;
-                return Ok(());
-            }
-            (Some(index), event) => self.apply_to_seat(index, event, now)?,
-            (None, Event::Join(player)) => self.add_seat(Racer::Person(player), now)?,
-            (None, Event::Present | Event::Disconnect | Event::Lapse | Event::Leave) => return Ok(()),
-            (None, _) => return Err(Refusal::NoSeat),
-        }
-        if self.is_lobby() {
-            self.keep_lobby(now);
-        }
-        self.advance(now, draw_seed);
-        Ok(())
-    }
-
-    fn apply_to_seat(&mut self, index: usize, event: Event, now: DateTime<Utc>) -> Result<(), Refusal> {
-        let is_host = self.host().is_some_and(|host| host.number == self.seats[index].number);
-        let seat = &mut self.seats[index];
-        match (event, &mut self.phase) {
-            (Event::Present, _) | (Event::Join(_), Phase::Finished { .. }) => (seat.away, seat.seen_at) = (false, now),
-            (Event::Join(_), _) => (seat.away, seat.seen_at, seat.left) = (false, now, false),
-            (Event::Disconnect, _) => (seat.away, seat.seen_at) = (true, now),
-            (Event::Lapse, _) => seat.away |= seat.has_lapsed(now),
-            (Event::Ready, Phase::Lobby { .. }) => seat.ready = true,
-            (Event::Leave, Phase::Lobby { .. }) => drop(self.seats.remove(index)),
-            (Event::Leave, Phase::Running { .. }) => seat.left = true,
-            (Event::Ready | Event::Leave, _) => {}
-            // Someone else has just asked for it.
-            (Event::Rematch, Phase::Lobby { .. }) => {}
-            (Event::Rematch, Phase::Running { .. }) => return Err(Refusal::StillRunning),
-            (Event::Rematch, Phase::Finished { rematch_asked, .. }) => *rematch_asked = true,
-            (Event::AddOpponent(_) | Event::RemoveOpponent(_) | Event::Remove(_), _) if !is_host => {
-                return Err(Refusal::NotHost);
-            }
-            (Event::AddOpponent(strength), _) => {
-                if self.seat(Who::Opponent(strength)).is_none() {
-                    self.add_seat(Racer::Opponent(strength), now)?;
-                }
-            }
-            (Event::RemoveOpponent(strength), Phase::Lobby { .. }) => {
-                self.seats.retain(|seat| seat.who() != Who::Opponent(strength));
-            }
-            (Event::Remove(id), Phase::Lobby { .. }) => self.seats.retain(|seat| seat.player().id != id),
-            (Event::RemoveOpponent(_) | Event::Remove(_), _) => return Err(Refusal::Started),
-            (Event::Moves { from, moves }, _) => self.take_moves(index, from, &moves, now)?,
-        }
-        Ok(())
-    }
-
-    fn add_seat(&mut self, racer: Racer, now: DateTime<Utc>) -> Result<(), Refusal> {
-        if !self.is_lobby() {
-            return Err(Refusal::Started);
-        }
-        let number = self.seats.last().map_or(0, |seat| seat.number + 1);
-        if self.seats.len() == MAX_SEATS {
-            self.seats.remove(self.abandoned_seat(now).ok_or(Refusal::Full)?);
-        }
-        let ready = matches!(racer, Racer::Opponent(_));
-        self.seats.push(Seat { number, racer, ready, away: false, seen_at: now, left: false, play: None });
-        Ok(())
-    }
-
-    fn abandoned_seat(&self, now: DateTime<Utc>) -> Option<usize> {
-        self.seats.iter().position(|seat| self.only_looked_in(seat) && now - seat.seen_at >= SEAT_HELD)
-    }
-
-    /// The maker is never taken for gone, since they leave the page to send its link.
-    fn only_looked_in(&self, seat: &Seat) -> bool {
-        seat.away && !seat.ready && !self.is_maker(seat)
-    }
-
-    fn take_moves(
-        &mut self,
-        index: usize,
-        from: usize,
-        moves: &[Direction],
-        now: DateTime<Utc>,
-    ) -> Result<(), Refusal> {
-        // After the clock has stepped back, nobody's pace can be judged until it has caught up.
-        let latest = self.seats.iter().map(Seat::last_move_at).max().unwrap_or(0);
-        let is_behind = |start| now + CLOCKS_DIFFER < start + TimeDelta::milliseconds(latest.into());
-        let elapsed = (!self.starts_at().is_some_and(is_behind)).then(|| self.elapsed(now).max(latest));
-        let seat = &mut self.seats[index];
-        let play = seat.play.as_mut().ok_or(Refusal::NotStarted)?;
-        match play.repeated(from, moves) {
-            Ok(repeated) if repeated == moves.len() => Ok(()),
-            _ if matches!(self.phase, Phase::Finished { .. }) => Err(Refusal::Finished),
-            _ if seat.left => Err(Refusal::Left),
-            repeated => play.extend(moves, repeated?, elapsed),
-        }
-    }
-
-    /// When the race should start. While two are ready and present it only comes nearer, so no arrival can put it off.
-    fn schedule(&self, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
-        let can_start = |seat: &Seat| seat.ready && !seat.away;
-        if self.seats.iter().filter(|seat| can_start(seat)).count() < 2 || !self.people().any(can_start) {
-            return None;
-        }
-        let waits_for_nobody = self.seats.iter().all(|seat| can_start(seat) || self.only_looked_in(seat));
-        let wait = if waits_for_nobody { COUNTDOWN } else { GRACE + COUNTDOWN };
-        Some(self.starts_at().map_or(now + wait, |start| start.min(now + wait)))
-    }
-
-    fn start(&mut self, started_at: DateTime<Utc>, seed: Seed) {
-        let seats = std::mem::take(&mut self.seats);
-        self.seats = seats.into_iter().filter(|seat| !self.only_looked_in(seat)).collect();
-        let opening = Play::new(PlayedGame::of_seed(seed.clone(), self.settings.size));
-        self.seats.iter_mut().for_each(|seat| seat.play = Some(opening.clone()));
-        self.phase = Phase::Running { seed, started_at };
-        self.keep_result();
-    }
-
-    fn is_decided(&self, now: DateTime<Utc>) -> bool {
-        let is_idle = |seat: &Seat| {
-            (!seat.ready && seat.moves().is_empty()) || self.elapsed(now).saturating_sub(seat.last_move_at()) >= IDLE
+    /// Sets how long the room stays, after a change.
+    pub(super) fn keep(&mut self, now: DateTime<Utc>) {
+        let is_empty = self.people().all(|seat| seat.away);
+        self.expires_at = match self.settings.format {
+            _ if !self.is_lobby() => self.ends_at().unwrap_or(now) + KEPT,
+            Format::Tournament { .. } => self.planned_at.map_or(now, |planned| planned.max(now)) + KEPT,
+            Format::Match if self.people().next().is_none() => now,
+            Format::Match if is_empty => now + EMPTY_MATCH_KEPT,
+            Format::Casual if is_empty => now + EMPTY_LOBBY_KEPT,
+            Format::Casual | Format::Match => now + KEPT,
         };
-        // Once someone has left, neither a bot nor an idler can hold the room.
-        let is_deserted =
-            self.people().any(|seat| seat.left) && self.people().all(|seat| seat.is_done() || is_idle(seat));
-        self.seats.iter().any(|seat| self.has_tile(seat))
-            || self.seats.iter().all(Seat::is_done)
-            || is_deserted
-            || self.people().next().is_none()
     }
 
-    fn end(&mut self, now: DateTime<Utc>) {
-        if let Phase::Running { ref seed, started_at } = self.phase {
-            let ended_at = now.min(started_at + self.settings.duration());
-            self.phase = Phase::Finished { seed: seed.clone(), started_at, ended_at, rematch_asked: false };
-            self.keep_result();
-        }
-    }
-
-    /// A new lobby for those who are still connected.
-    fn reopen(&mut self, now: DateTime<Utc>) {
-        let again = |seat: Seat| Seat { ready: !seat.is_person(), left: false, play: None, ..seat };
-        let seats = self.seats.drain(..).filter(|seat| !seat.away).map(again).collect();
-        *self = Self { round: self.round + 1, seats, ..Self::new(self.settings, self.maker, now) };
-        self.keep_lobby(now);
-    }
-
-    fn keep_lobby(&mut self, now: DateTime<Utc>) {
-        self.expires_at = now + if self.people().all(|seat| seat.away) { EMPTY_LOBBY_KEPT } else { KEPT };
-    }
-
-    fn keep_result(&mut self) {
-        self.expires_at = self.ends_at().map_or(self.expires_at, |end| end + KEPT);
-    }
-
-    fn people(&self) -> impl Iterator<Item = &Seat> {
+    pub(super) fn people(&self) -> impl Iterator<Item = &Seat> {
         self.seats.iter().filter(|seat| seat.is_person())
     }
 
-    fn is_maker(&self, seat: &Seat) -> bool {
+    pub(super) fn is_maker(&self, seat: &Seat) -> bool {
         self.maker.is_some_and(|maker| seat.who() == Who::Player(maker))
     }
 
-    fn has_tile(&self, seat: &Seat) -> bool {
-        let goal = self.settings.tile().zip(seat.play.as_ref());
-        goal.is_some_and(|(tile, play)| play.game.position().board.max_tile() >= tile)
+    pub(super) fn next_seat_number(&self) -> u32 {
+        self.seats.last().map_or(0, |seat| seat.number + 1)
     }
 
-    /// Milliseconds since the start.
+    /// Milliseconds since the start, up to the race's length.
     pub(super) fn elapsed(&self, now: DateTime<Utc>) -> u32 {
-        self.starts_at().map_or(0, |start| (now - start).num_milliseconds().clamp(0, u32::MAX.into()) as u32)
+        let since = |start| TimeDelta::clamp(now - start, TimeDelta::zero(), self.settings.duration());
+        self.starts_at().map_or(0, |start| since(start).num_milliseconds() as u32)
     }
 }

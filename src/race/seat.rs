@@ -2,17 +2,17 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{Play, Strength};
+use super::{Play, Rating, Strength};
 use crate::{
-    engine::Direction,
-    ids::PlayerSerial,
+    engine::{Direction, Position},
+    ids::{GameId, PlayerSerial},
     player::{Player, PlayerRef},
 };
 
 /// The instance that has a player's connection says so this often.
 const PRESENCE_RENEWED: TimeDelta = TimeDelta::seconds(5);
 /// An instance that has crashed says nothing, so presence lapses after this long.
-const PRESENCE_LASTS: TimeDelta = TimeDelta::seconds(15);
+pub(super) const PRESENCE_LASTS: TimeDelta = TimeDelta::seconds(15);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Racer {
@@ -29,7 +29,7 @@ pub enum Who {
     Opponent(Strength),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Seat {
     /// Grows in the order of arrival.
     pub number: u32,
@@ -41,11 +41,57 @@ pub struct Seat {
     pub seen_at: DateTime<Utc>,
     /// Its player has left the running race. Their score stands.
     pub left: bool,
-    /// `None` before the start.
+    /// The moves that the room takes in this round: everyone's on shared tiles, and otherwise only its own bots'.
     pub play: Option<Play>,
+    /// A person's game in this round of a sealed room.
+    pub game: Option<SeatGame>,
+    /// What its places in a tournament have earned, in millionths of a point.
+    pub points: u32,
+    /// The sum of its scores in a tournament, which settles a tie.
+    pub total_score: u64,
+    /// In a match.
+    pub rating: Option<Rating>,
+}
+
+/// A sealed game as the room last read it. Its moves never pass through the room, so an open one may have gone further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SeatGame {
+    pub id: GameId,
+    pub position: Position,
+    /// Of the last move or, before the first, of the game's making.
+    pub moved_at: DateTime<Utc>,
+    pub finished_at: Option<DateTime<Utc>>,
+    pub resigned: bool,
 }
 
 impl Seat {
+    pub fn new(number: u32, racer: Racer, now: DateTime<Utc>) -> Self {
+        Self {
+            number,
+            ready: matches!(racer, Racer::Opponent(_)),
+            racer,
+            away: false,
+            seen_at: now,
+            left: false,
+            play: None,
+            game: None,
+            points: 0,
+            total_score: 0,
+            rating: None,
+        }
+    }
+
+    /// `None` while it has no game in this round.
+    pub fn position(&self) -> Option<Position> {
+        self.game.map(|game| game.position).or_else(|| Some(self.play.as_ref()?.game.position()))
+    }
+
+    /// Its player left or resigned while they could still move. Of a sealed game that is known only once it has ended.
+    pub(super) fn has_stopped_early(&self) -> bool {
+        let has_stopped = (self.left && self.open_game().is_none()) || self.game.is_some_and(|game| game.resigned);
+        has_stopped && self.position().is_some() && !self.is_out()
+    }
+
     pub fn who(&self) -> Who {
         match &self.racer {
             Racer::Person(player) => Who::Player(player.serial),
@@ -88,12 +134,29 @@ impl Seat {
         matches!(self.racer, Racer::Person(_))
     }
 
-    pub(super) fn is_done(&self) -> bool {
-        self.left || self.play.as_ref().is_some_and(|play| play.game.position().board.is_over())
+    pub(super) fn is_present_person(&self) -> bool {
+        self.is_person() && !self.away
     }
 
-    /// In milliseconds from the start; 0 before the first.
-    pub(super) fn last_move_at(&self) -> u32 {
-        self.play.as_ref().map_or(0, Play::last_move_at)
+    pub(super) fn score(&self) -> u64 {
+        self.position().map_or(0, |position| position.score)
+    }
+
+    pub(super) fn is_out(&self) -> bool {
+        self.position().is_some_and(|position| position.board.is_over())
+    }
+
+    pub(super) fn has_moved(&self) -> bool {
+        self.position().is_some_and(|position| position.move_count > 0)
+    }
+
+    /// Its sealed game, while that is open.
+    pub fn open_game(&self) -> Option<GameId> {
+        self.game.filter(|game| game.finished_at.is_none()).map(|game| game.id)
+    }
+
+    /// It makes no more moves in this round.
+    pub(super) fn is_done(&self) -> bool {
+        self.left || (self.open_game().is_none() && (self.play.is_none() || self.is_out()))
     }
 }

@@ -26,6 +26,7 @@ pub struct SealedGame {
     pub player: Player,
     pub seed: SealedSeed,
     pub rules: u32,
+    pub race: Option<InRace>,
     pub position: Position,
     /// The moves that led to the position, from some point on.
     pub recent: Vec<DealtMove>,
@@ -47,6 +48,16 @@ pub struct SealedGame {
     pub screening: Option<Screening>,
 }
 
+/// What a race sets for the game of one of its seats. Such a game is on no leaderboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InRace {
+    /// It stands in for the seed's opening tiles.
+    pub start: Option<Board>,
+    pub ends_at: DateTime<Utc>,
+    /// The game ends when it makes this tile.
+    pub tile: Option<u64>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Finish {
     pub ending: Ending,
@@ -57,6 +68,8 @@ pub struct Finish {
 pub enum Ending {
     Over,
     Resigned,
+    /// Its race has ended.
+    Time,
     Limit,
     Expired,
 }
@@ -85,7 +98,12 @@ impl SealedGame {
     }
 
     pub fn opening(&self) -> Board {
-        self.seed.opening(self.size())
+        self.start().unwrap_or_else(|| self.seed.opening(self.size()))
+    }
+
+    /// The board that its race gave it, if any.
+    pub fn start(&self) -> Option<Board> {
+        self.race?.start
     }
 
     /// How many moves came before the recent ones.
@@ -95,20 +113,29 @@ impl SealedGame {
 
     /// Whether [`Self::advance`] would end the game.
     pub fn is_due(&self, now: DateTime<Utc>) -> bool {
-        self.finish.is_none() && now - self.moved_at >= TIME_TO_EXPIRE
+        self.finish.is_none() && now >= self.last_finish().at
     }
 
     pub fn advance(&mut self, now: DateTime<Utc>) {
         if self.is_due(now) {
-            self.end(Ending::Expired, self.moved_at + TIME_TO_EXPIRE);
+            let Finish { ending, at } = self.last_finish();
+            self.end(ending, at);
+        }
+    }
+
+    /// How it ends if nothing more is done.
+    fn last_finish(&self) -> Finish {
+        match self.race {
+            Some(race) => Finish { ending: Ending::Time, at: race.ends_at },
+            None => Finish { ending: Ending::Expired, at: self.moved_at + TIME_TO_EXPIRE },
         }
     }
 
     /// A game that has ended stays as it is.
-    pub fn resign(&mut self, now: DateTime<Utc>) {
+    pub fn stop(&mut self, ending: Ending, now: DateTime<Utc>) {
         self.advance(now);
         if self.finish.is_none() {
-            self.end(Ending::Resigned, now);
+            self.end(ending, now);
         }
     }
 
@@ -155,13 +182,17 @@ impl SealedGame {
         (self.moved_at, self.milliseconds) = (now, self.milliseconds + u64::from(pause));
 
         let Position { board, move_count, .. } = self.position;
-        if board.max_tile() >= self.splits.last().map_or(FIRST_SPLIT, |split| 2 * split.tile) {
+        let top_tile = self.splits.last().map(|split| split.tile).or_else(|| Some(self.start()?.max_tile()));
+        if board.max_tile() >= FIRST_SPLIT.max(2 * top_tile.unwrap_or(0)) {
             self.splits.push(Split { tile: board.max_tile(), move_count, milliseconds: self.milliseconds });
         }
-        let ending =
-            if board.is_over() { Some(Ending::Over) } else { (move_count == MAX_MOVES).then_some(Ending::Limit) };
-        if let Some(ending) = ending {
-            self.end(ending, now);
+        let has_tile = self.race.and_then(|race| race.tile).is_some_and(|tile| board.max_tile() >= tile);
+        if board.is_over() {
+            self.end(Ending::Over, now);
+        } else if has_tile {
+            self.end(Ending::Time, now);
+        } else if move_count == MAX_MOVES {
+            self.end(Ending::Limit, now);
         }
         Ok(dealt)
     }
@@ -182,9 +213,9 @@ impl SealedGame {
             && moves.iter().map(|dealt| u64::from(dealt.pause)).sum::<u64>() == self.milliseconds
     }
 
-    /// `None` while it is open or hidden.
+    /// `None` while it is open or hidden, and in a race.
     pub fn ranked(&self) -> Option<RankedGame> {
-        let finish = self.finish.filter(|_| !self.hidden)?;
+        let finish = self.finish.filter(|_| !self.hidden && self.race.is_none())?;
         Some(ranked(self.serial, self.division, self.position, &self.splits, finish.at))
     }
 }

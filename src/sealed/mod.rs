@@ -8,4 +8,4 @@ pub mod pace;
 mod tests;
 
 pub use dealt::{DealtMove, Split};
-pub use game::{Ending, Finish, MoveRefusal, SealedGame, TIME_TO_EXPIRE, ranked};
+pub use game::{Ending, Finish, InRace, MoveRefusal, SealedGame, TIME_TO_EXPIRE, ranked};

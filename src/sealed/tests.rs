@@ -23,6 +23,7 @@ fn game(size: Size) -> SealedGame {
         position: Position::at(seed.opening(size)),
         seed,
         rules: 1,
+        race: None,
         recent: Vec::new(),
         splits: Vec::new(),
         milliseconds: 0,
@@ -77,7 +78,7 @@ fn a_game_ends_at_the_limit_or_after_thirty_days_and_only_then_shows_its_seed() 
     let (mut slow, last) = (game(Size::Four), START + TIME_TO_EXPIRE - TimeDelta::milliseconds(1));
     any_move(&mut slow, last).unwrap();
     assert_eq!(any_move(&mut slow, last + TIME_TO_EXPIRE * 2), None);
-    slow.resign(last + TIME_TO_EXPIRE * 3);
+    slow.stop(Ending::Resigned, last + TIME_TO_EXPIRE * 3);
     assert_eq!(slow.finish, Some(Finish { ending: Ending::Expired, at: last + TIME_TO_EXPIRE }));
 }
 

@@ -29,7 +29,7 @@ pub use input::{
     refuse_unclosed_tiles, seed_of,
 };
 pub use leaderboards::{BestSplit, LeaderboardQuery, Leaderboards, PlayerRecord};
-pub use live::{GameConnection, GameRefusal, Live, Moved, RoomConnection, RoomRequest, RoomView};
+pub use live::{Entry, GameConnection, GameRefusal, Live, Moved, RoomConnection, RoomRequest, RoomView};
 pub use moderation::{Actor, AppealState, CaseFile, Moderated, Moderation, Moderator, Order, Reported};
 pub use page_cache::{CachedPage, PageCache};
 pub use screening::Screener;

@@ -12,7 +12,7 @@ use crate::{
     ids::{ActionId, GameId, GameSerial, LeagueSerial, PlayerId, PlayerSerial, RaceSerial, ResultId, RunId, RunSerial},
     moderation::{ActionKind, Appeal, Role, SubjectKind},
     player::Code,
-    race::Strength,
+    race::{Dealing, Format, Sample, Strength},
     ranking::{Counts, Division, LeaderboardId, Reason, SortKey},
     sealed::{DealtMove, Ending, Split},
 };
@@ -41,6 +41,8 @@ pub struct DealtMoves(pub Vec<DealtMove>);
 /// Sixteen bytes each, one little-endian number: the tile's power of two in its low 32 bits, the move count in the next
 /// 32, and the milliseconds in the rest.
 pub struct Splits(pub Vec<Split>);
+/// Pairs of little-endian 32-bit numbers: milliseconds from a race's start, and the score then.
+pub struct Trail(pub Vec<Sample>);
 
 /// Lets a row's field have the type. `$read` turns the stored value into one, or into `None` if it is damaged.
 macro_rules! readable {
@@ -101,7 +103,7 @@ wrappers!(Uuid as Uuid: PlayerId, RunId, GameId, ActionId, ResultId);
 words! {
     Division { People = "people", Bots = "bots", Freestyle = "freestyle" }
     Reason { Foresight = "foresight", Duplicate = "duplicate", Operator = "operator", Engine = "engine" }
-    Ending { Over = "over", Resigned = "resigned", Limit = "limit", Expired = "expired" }
+    Ending { Over = "over", Resigned = "resigned", Time = "time", Limit = "limit", Expired = "expired" }
     SubjectKind { Run = "run", Game = "game", Name = "name" }
     Appeal { Waiting = "waiting", Answered = "answered" }
     Role { Operator = "operator", Moderator = "moderator", Screening = "screening" }
@@ -109,6 +111,7 @@ words! {
         Dismiss = "dismiss", Approve = "approve", MoveToFreestyle = "move_to_freestyle", MoveToPeople = "move_to_people",
         Hide = "hide", Unhide = "unhide", Rename = "rename", Ban = "ban", Unban = "unban", Grant = "grant", Revoke = "revoke"
     }
+    Dealing { Shared = "shared", Sealed = "sealed", Midgame = "midgame" }
     Counts { First = "first", Best = "best" }
     Strength { Easy = "easy", Medium = "medium", Hard = "hard" }
 }
@@ -122,6 +125,7 @@ readable! {
     SortKey: Vec<u8> => |bytes| bytes.try_into().ok().map(Self::from_bytes),
     DealtMoves: Vec<u8> => |bytes| items(&bytes, read_move).map(Self),
     Splits: Vec<u8> => |bytes| items(&bytes, read_split).map(Self),
+    Trail: Vec<u8> => |bytes| items(&bytes, read_sample).map(Self),
     SeedText: String => |text| text.parse().ok().map(Self),
     Code: String => |text| Self::read(&text),
     Reasons: String => |text| Self::read(&text),
@@ -135,6 +139,8 @@ bindable! {
     Board => Bytes(|board| board.exponents().to_vec()),
     &[DealtMove] => Bytes(|moves| moves.iter().flat_map(move_bytes).collect()),
     &[Split] => Bytes(|splits| splits.iter().flat_map(split_bytes).collect()),
+    &[Sample] => Bytes(|trail| trail.iter().flat_map(|it| [it.at, it.score]).flat_map(u32::to_le_bytes).collect()),
+    Format => Text(|format| format_word(format).to_owned()),
     &Code => Text(|code| code.as_str().to_owned()),
     &[Reason] => Text(|reasons| reasons.iter().map(|reason| reason.word()).collect::<Vec<_>>().join(" ")),
 }
@@ -161,6 +167,20 @@ fn split_bytes(split: &Split) -> [u8; 16] {
 fn read_split(bytes: &[u8; 16]) -> Split {
     let all = u128::from_le_bytes(*bytes);
     Split { tile: 1u64.wrapping_shl(all as u32), move_count: (all >> 32) as u32, milliseconds: (all >> 64) as u64 }
+}
+
+fn read_sample(bytes: &[u8; 8]) -> Sample {
+    let pair = u64::from_le_bytes(*bytes);
+    Sample { at: pair as u32, score: (pair >> 32) as u32 }
+}
+
+/// A tournament's rounds have a column of their own.
+pub fn format_word(format: Format) -> &'static str {
+    match format {
+        Format::Casual => "casual",
+        Format::Tournament { .. } => "tournament",
+        Format::Match => "match",
+    }
 }
 
 fn board(exponents: &[u8]) -> Option<Board> {

@@ -8,7 +8,7 @@ use super::{
     columns::{Cells, DealtMoves, Flag, Reasons, SeedText, Splits, Time},
     evidence::ScreeningRow,
     rows::{PlayerRow, PositionRow},
-    sql::{Sql, sql, values},
+    sql::{Sql, row, sql, values},
     versioned::{Versioned, list, lock_clause},
 };
 use crate::{
@@ -16,8 +16,9 @@ use crate::{
     game::SealedSeed,
     ids::{GameId, GameSerial, PlayerSerial},
     player::Player,
+    race::NewGame,
     ranking::Division,
-    sealed::{Ending, Finish, SealedGame, Split, TIME_TO_EXPIRE},
+    sealed::{Ending, Finish, InRace, SealedGame, Split, TIME_TO_EXPIRE},
 };
 
 /// `active_at` is never further than this behind `moved_at`.
@@ -32,6 +33,9 @@ struct GameRow {
     player: PlayerRow,
     seed: SeedText,
     rules: i64,
+    start: Option<Cells>,
+    ends_at: Option<Time>,
+    ends_with: Option<i64>,
     #[sqlx(flatten)]
     position: PositionRow,
     recent: DealtMoves,
@@ -52,6 +56,7 @@ struct GameRow {
 
 impl From<GameRow> for SealedGame {
     fn from(row: GameRow) -> Self {
+        let (start, tile) = (row.start.map(|cells| cells.0), row.ends_with.map(|tile| tile as u64));
         Self {
             serial: row.game_serial,
             id: row.game_id,
@@ -59,6 +64,7 @@ impl From<GameRow> for SealedGame {
             player: row.player.into(),
             seed: SealedSeed::new(row.seed.0),
             rules: row.rules as u32,
+            race: row.ends_at.map(|Time(ends_at)| InRace { start, ends_at, tile }),
             position: row.position.position(),
             recent: row.recent.0,
             splits: row.splits.0,
@@ -82,7 +88,7 @@ macro_rules! select_games {
             "SELECT g.serial AS game_serial, g.id AS game_id, version, p.serial, p.id, name, bot, banned, p.created_at,
                     seed, rules, board, score, move_count, recent, splits, milliseconds, g.created_at AS made_at,
                     started_at, moved_at, controller, ending, finished_at, division, reasons, hidden + banned AS hidden,
-                    screening, CAST(NULL AS DOUBLE PRECISION) AS foresight, evidence, stage
+                    screening, CAST(NULL AS DOUBLE PRECISION) AS foresight, evidence, stage, start, ends_at, ends_with
              FROM games g JOIN players p ON p.serial = g.player ",
             $rest
         )
@@ -133,12 +139,17 @@ impl Store {
         Ok(self.find_games(sql(select_games!("WHERE g.id = $1")).bind(id)).await?.pop())
     }
 
+    pub async fn games(&self, ids: &[GameId]) -> Result<Vec<SealedGame>> {
+        let query = values(select_games!("WHERE g.id IN (VALUES ...)"), list(ids));
+        Ok(query.all::<GameRow>(&mut self.read().await?).await?.into_iter().map(SealedGame::from).collect())
+    }
+
     pub async fn open_game(&self, player: &Player, size: Size) -> Result<Option<SealedGame>> {
-        let query = sql(select_games!("WHERE player = $1 AND size = $2 AND ending IS NULL"));
+        let query = sql(select_games!("WHERE player = $1 AND size = $2 AND ending IS NULL AND ends_at IS NULL"));
         Ok(self.find_games(query.bind(player.serial).bind(size)).await?.pop())
     }
 
-    /// How many games the player has, finished or open or either, and one page of them, newest first.
+    /// How many games the player has outside races, finished or open or either, and one page of them, newest first.
     pub async fn games_of(
         &self,
         player: &Player,
@@ -153,7 +164,7 @@ impl Store {
             None => "",
         };
         let filtered = |select: &str, rest: &str| {
-            let query = format!("{select} WHERE player = $1 AND hidden <= $2 {status} {rest}");
+            let query = format!("{select} WHERE player = $1 AND hidden <= $2 AND ends_at IS NULL {status} {rest}");
             sql(AssertSqlSafe(query)).bind(player.serial).bind(with_hidden)
         };
         let total = filtered("SELECT COUNT(*) FROM games", "").number(&mut self.read().await?).await?;
@@ -181,21 +192,25 @@ impl Store {
     ) -> Result<Vec<SealedGame>> {
         let query = sql(select_games!(
             "WHERE ending IS NULL AND active_at >= $1 AND moved_at >= $2 AND move_count > 0 AND hidden + banned = 0
-             AND division = COALESCE($3, division) ORDER BY score DESC, g.serial LIMIT $4"
+             AND ends_at IS NULL AND division = COALESCE($3, division) ORDER BY score DESC, g.serial LIMIT $4"
         ));
         self.find_games(query.bind(since - ACTIVITY_STEP).bind(since).bind(division).bind(limit)).await
     }
 
-    /// Some of the open games that have gone too long without a move.
+    /// Some of the open games that have gone too long without a move, or outlasted their race.
     pub async fn games_to_expire(&self, now: DateTime<Utc>) -> Result<Vec<SealedGame>> {
         let query = sql(select_games!("WHERE ending IS NULL AND active_at <= $1 AND moved_at <= $1 LIMIT 100"));
-        self.find_games(query.bind(now - TIME_TO_EXPIRE)).await
+        let mut games = self.find_games(query.bind(now - TIME_TO_EXPIRE)).await?;
+        let query = sql(select_games!("WHERE ending IS NULL AND ends_at IS NOT NULL AND ends_at <= $1 LIMIT 500"));
+        games.extend(self.find_games(query.bind(now)).await?);
+        Ok(games)
     }
 
     /// The splits of a player's latest finished games that are not hidden.
     pub async fn latest_splits(&self, player: &Player, games: u32) -> Result<Vec<(GameId, Size, Vec<Split>)>> {
         let query = sql("SELECT id, board, splits FROM games
-                         WHERE player = $1 AND ending IS NOT NULL AND hidden = 0 ORDER BY serial DESC LIMIT $2");
+                         WHERE player = $1 AND ending IS NOT NULL AND hidden = 0 AND ends_at IS NULL
+                         ORDER BY serial DESC LIMIT $2");
         let rows = query.bind(player.serial).bind(games).all(&mut self.read().await?).await?;
         Ok(rows.into_iter().map(|(id, Cells(board), Splits(splits))| (id, board.size(), splits)).collect())
     }
@@ -203,6 +218,19 @@ impl Store {
     async fn find_games(&self, query: Sql) -> Result<Vec<SealedGame>> {
         Ok(query.all::<GameRow>(&mut self.read().await?).await?.into_iter().map(SealedGame::from).collect())
     }
+}
+
+/// Makes the games of a round's seats.
+pub(super) async fn add_for_seats(tx: &mut Conn, games: Vec<&NewGame>) -> Result<()> {
+    let row = |game: &&NewGame| {
+        let NewGame { id, ref player, ref seed, settings, start, started_at: at } = **game;
+        let (seed, division, none) = (seed.unseal().as_str(), Division::of(player, &[]), &[0u8; 0][..]);
+        let (size, board, ends_at, tile) = (settings.size, game.opening(), at + settings.duration(), settings.tile());
+        row![id, player.serial, size, RULES, seed, division, board, none, none, at, at, at, start, ends_at, tile]
+    };
+    let insert = "INSERT INTO games (id, player, size, rules, seed, division, board, recent, splits, created_at,
+                                     moved_at, active_at, start, ends_at, ends_with) VALUES ...";
+    values(insert, games.iter().map(row)).run(tx).await
 }
 
 /// Makes every instance read the player's open games again. Call it before changing the player's own row.

@@ -1,4 +1,4 @@
-//! Rooms and their seats. None of this touches the leaderboards' revision.
+//! Making, finding and changing rooms. Only a rated result touches the leaderboards' revision.
 
 use std::collections::HashMap;
 
@@ -6,37 +6,34 @@ use chrono::{DateTime, Utc};
 use sqlx::AssertSqlSafe;
 
 use super::{
-    Conn, Error, Result, Store,
-    columns::{self, Flag, SeedText, Time},
+    Change, Conn, Result, Store, columns, games, race_rows, ratings,
     requests::{self, Made},
-    rows::{PlayerRow, PositionRow},
+    results,
     sql::{Arg, Sql, row, sql, values},
-    versioned::{Locked, Versioned, list, lock_clause},
+    versioned::{Locked, Versioned, lock_clause},
 };
 use crate::{
-    engine::{Board, Position, RULES, Seed, Size},
+    engine::{Board, Position, RULES, Seed},
     ids::{PlayerSerial, RaceSerial},
     player::{Code, Player, RequestKey},
-    race::{Phase, Play, Race, RaceSettings, Racer, Room, Sample, Seat, Strength},
+    race::{Effects, Phase, Race, RaceSettings, Racer, Room, Seat},
 };
 
 const EXPIRED_AT_ONCE: i64 = 500;
 
 impl Store {
-    /// Fails with [`Error::Taken`] if the code is in use, or the request has been made.
+    /// Fails with `Taken` if the code is in use, or the request has been made.
     pub async fn add_race(
         &self,
         code: &Code,
         maker: &Player,
         settings: RaceSettings,
+        starts_at: Option<DateTime<Utc>>,
         request: Option<&RequestKey>,
         now: DateTime<Utc>,
     ) -> Result<()> {
-        let (mut tx, room) = (self.write().await?, Room::new(settings, Some(maker.serial), now));
-        let insert = sql("INSERT INTO races (code, maker, size, seconds, tile, rules, expires_at)
-                          VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING serial");
-        let insert = insert.bind(code).bind(room.maker).bind(settings.size).bind(settings.seconds());
-        let (race,) = insert.bind(settings.tile()).bind(RULES).bind(room.expires_at).one(&mut tx).await?;
+        let mut tx = self.write().await?;
+        let race = insert(&mut tx, code, &Room::new(settings, Some(maker.serial), starts_at, now)).await?;
         requests::remember(&mut tx, request, maker.serial, Made::Race(race), now).await?;
         tx.commit().await
     }
@@ -45,9 +42,16 @@ impl Store {
         Ok(self.find_races(sql("SELECT serial FROM races WHERE code = $1").bind(code)).await?.pop())
     }
 
-    /// The rooms that a player made or sits in.
+    /// Some of the rooms whose start or end has come, and has not been recorded.
+    pub async fn races_due(&self, now: DateTime<Utc>) -> Result<Vec<Race>> {
+        let query = sql("SELECT serial FROM races WHERE due_at <= $1 AND expires_at > $1 ORDER BY due_at LIMIT 200");
+        self.load(&query.bind(now).column(&mut self.read().await?).await?).await
+    }
+
+    /// The rooms that a player made, sits in or was removed from.
     pub async fn races_of(&self, player: &Player) -> Result<Vec<Race>> {
-        let query = sql("SELECT serial FROM races WHERE maker = $1 UNION SELECT race FROM seats WHERE player = $1");
+        let query = sql("SELECT serial FROM races WHERE maker = $1 UNION SELECT race FROM seats WHERE player = $1
+                         UNION SELECT race FROM removals WHERE player = $1");
         self.find_races(query.bind(player.serial)).await
     }
 
@@ -70,39 +74,72 @@ impl Store {
 impl Locked<Race> {
     /// Those of these players who still exist and are not banned.
     pub async fn players(&mut self, serials: &[PlayerSerial]) -> Result<HashMap<PlayerSerial, Player>> {
-        players(&mut self.tx, serials).await
+        race_rows::players(&mut self.tx, serials).await
     }
 
-    /// Replaces the first of each pair, which must be at its locked version, with the second.
-    pub async fn commit(mut self, changes: &[(&Race, &Race)]) -> Result<()> {
-        let (mut rooms, mut vacated, mut seats) = (Vec::new(), Vec::new(), Vec::new());
-        for (before, Race { serial, version, room, .. }) in changes {
-            let (ended_at, rematch_asked) = match room.phase {
-                Phase::Finished { ended_at, rematch_asked, .. } => (Some(ended_at), rematch_asked),
-                Phase::Lobby { .. } | Phase::Running { .. } => (None, false),
-            };
-            let (starts_at, seed) = (room.starts_at(), room.seed().map(Seed::as_str));
-            rooms.push(row![*serial, *version, room.round, starts_at, seed, ended_at, rematch_asked, room.expires_at]);
-            let is_vacated = |old: &&Seat| room.seats.iter().all(|seat| seat.number != old.number);
-            vacated.extend(before.room.seats.iter().filter(is_vacated).map(|old| row![*serial, old.number]));
-            let changed = room.seats.iter().filter(|seat| !before.room.seats.contains(seat));
-            seats.extend(changed.map(|seat| seat_row(*serial, room.settings.size, seat)));
+    /// Replaces the first of each change, which must be at its locked version, with the second, and stores what that
+    /// has brought about. A result may be rated only if the transaction [can rank](Self::can_rank).
+    pub async fn commit(mut self, changes: &mut [(&Race, &mut Race, &Effects)]) -> Result<Change> {
+        let (mut rooms, mut plans, mut vacated, mut seats) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut removed, mut rated) = (Vec::new(), Vec::new());
+        for (before, after, effects) in changes.iter() {
+            let (before, Race { serial, version, room, .. }) = (&before.room, &**after);
+            rooms.push(row![*serial, *version, room.expires_at]);
+            plans.extend(Some(plan_row(*serial, room)).filter(|plan| *plan != plan_row(*serial, before)));
+            let find = |room: &'_ Room, number| room.seats.binary_search_by_key(&number, |seat| seat.number).ok();
+            let gone = before.seats.iter().filter(|old| find(room, old.number).is_none());
+            vacated.extend(gone.map(|old| row![*serial, old.number]));
+            let changed =
+                room.seats.iter().filter(|seat| find(before, seat.number).is_none_or(|at| before.seats[at] != **seat));
+            seats.extend(changed.map(|seat| seat_row(*serial, room, seat)));
+            removed.extend(room.removed.iter().skip(before.removed.len()).map(|&player| row![*serial, player]));
+            for result in &effects.results {
+                results::add(&mut self.tx, *serial, result).await?;
+            }
+            rated.extend(effects.results.iter().filter(|result| result.rated));
         }
-        let update = "UPDATE races SET version = column2, round = column3, starts_at = column4, seed = column5,
-                                       ended_at = column6, rematch_asked = column7, expires_at = column8
+        let update = "UPDATE races SET version = column2, expires_at = column3
                       FROM (VALUES ...) AS changed WHERE serial = column1";
         values(update, rooms).run(&mut self.tx).await?;
+        let update = "UPDATE races SET round = column2, starts_at = column3, seed = column4, ended_at = column5,
+                                       rematch_asked = column6, start = column7, planned_at = column8,
+                                       due_at = column9, paused = column10, spoiled = column11, result = column12
+                      FROM (VALUES ...) AS changed WHERE serial = column1";
+        values(update, plans).run(&mut self.tx).await?;
         values("DELETE FROM seats WHERE (race, number) IN (VALUES ...)", vacated).run(&mut self.tx).await?;
-        let upsert = "INSERT INTO seats (race, number, player, strength, ready, away, seen_at, has_left,
-                                         score, won, move_count, board, moves, trail) VALUES ...
-                      ON CONFLICT (race, number) DO UPDATE
+        values("INSERT INTO removals (race, player) VALUES ...", removed).run(&mut self.tx).await?;
+        let upsert = "INSERT INTO seats (race, number, player, strength, ready, away, seen_at, has_left, score, won,
+                                         move_count, board, moves, trail, game, sits_out, points, total_score)
+                      VALUES ... ON CONFLICT (race, number) DO UPDATE
                       SET player = excluded.player, strength = excluded.strength, ready = excluded.ready,
                           away = excluded.away, seen_at = excluded.seen_at, has_left = excluded.has_left,
                           score = excluded.score, won = excluded.won, move_count = excluded.move_count,
-                          board = excluded.board, moves = excluded.moves, trail = excluded.trail";
+                          board = excluded.board, moves = excluded.moves, trail = excluded.trail,
+                          game = excluded.game, sits_out = excluded.sits_out, points = excluded.points,
+                          total_score = excluded.total_score";
         values(upsert, seats).run(&mut self.tx).await?;
-        self.tx.commit().await
+        games::add_for_seats(&mut self.tx, Vec::from_iter(changes.iter().flat_map(|(.., it)| &it.games))).await?;
+        let change = match self.revision {
+            Some(version) => ratings::rate(&mut self.tx, version, &rated).await?,
+            None => Change::default(),
+        };
+        let rated = changes.iter_mut().filter(|(.., effects)| effects.is_rated()).map(|(_, race, _)| &mut race.room);
+        let rated = rated.collect();
+        race_rows::read_ratings(&mut self.tx, rated).await?;
+        self.tx.commit().await.map(|()| change)
     }
+}
+
+/// Stores a new room, without its seats.
+pub(super) async fn insert(tx: &mut Conn, code: &Code, room: &Room) -> Result<RaceSerial> {
+    let insert = sql("INSERT INTO races (code, maker, size, seconds, tile, dealing, format, rounds, max_seats, rules,
+                                         planned_at, starts_at, due_at, expires_at)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $12, $13) RETURNING serial");
+    let settings = room.settings;
+    let insert = insert.bind(code).bind(room.maker).bind(settings.size).bind(settings.seconds()).bind(settings.tile());
+    let insert = insert.bind(settings.dealing).bind(settings.format).bind(settings.rounds());
+    let insert = insert.bind(settings.seats as u64).bind(RULES).bind(room.planned_at).bind(room.starts_at());
+    Ok(insert.bind(room.expires_at).one::<(RaceSerial,)>(tx).await?.0)
 }
 
 /// Makes every instance read the player's rooms again. Call it before changing the player's own row.
@@ -118,135 +155,52 @@ pub(super) async fn touch_races_of(tx: &mut Conn, player: PlayerSerial) -> Resul
 /// Takes a player out of every room, also in the middle of a race, and closes any of theirs that is then empty.
 pub(super) async fn unseat(tx: &mut Conn, player: PlayerSerial) -> Result<()> {
     touch_races_of(tx, player).await?;
-    sql("DELETE FROM seats WHERE player = $1").bind(player).run(tx).await?;
-    let close = sql("DELETE FROM races WHERE maker = $1
-                     AND NOT EXISTS (SELECT 1 FROM seats WHERE race = serial AND player IS NOT NULL)");
-    close.bind(player).run(tx).await.map(drop)
+    let close = sql("DELETE FROM races WHERE serial IN (SELECT serial FROM races WHERE maker = $1
+                         UNION SELECT race FROM seats JOIN races ON serial = race WHERE player = $1 AND format = 'match')
+                     AND NOT EXISTS (SELECT 1 FROM seats WHERE race = serial AND player <> $1)");
+    close.bind(player).run(tx).await?;
+    sql("DELETE FROM seats WHERE player = $1").bind(player).run(tx).await.map(drop)
 }
 
-async fn players(conn: &mut Conn, serials: &[PlayerSerial]) -> Result<HashMap<PlayerSerial, Player>> {
-    let query =
-        "SELECT serial, id, name, bot, banned, created_at FROM players WHERE banned = 0 AND serial IN (VALUES ...)";
-    let found = values(query, list(serials)).all::<PlayerRow>(conn).await?.into_iter().map(Player::from);
-    Ok(found.map(|player| (player.serial, player)).collect())
-}
-
-#[derive(sqlx::FromRow)]
-struct RaceRow {
-    serial: RaceSerial,
-    code: Code,
-    maker: Option<PlayerSerial>,
-    size: i64,
-    seconds: Option<i64>,
-    tile: Option<i64>,
-    version: i64,
-    round: i64,
-    starts_at: Option<Time>,
-    seed: Option<SeedText>,
-    ended_at: Option<Time>,
-    rematch_asked: Flag,
-    expires_at: Time,
-}
-
-#[derive(sqlx::FromRow)]
-struct SeatRow {
-    race: RaceSerial,
-    number: i64,
-    player: Option<PlayerSerial>,
-    strength: Option<Strength>,
-    ready: Flag,
-    away: Flag,
-    seen_at: Time,
-    has_left: Flag,
-    #[sqlx(flatten)]
-    position: PositionRow,
-    moves: Vec<u8>,
-    trail: Vec<u8>,
-}
-
-impl Versioned for Race {
-    type Serial = RaceSerial;
-
-    const TABLE: &str = "races";
-
-    fn serial(&self) -> RaceSerial {
-        self.serial
-    }
-
-    fn version(&self) -> i64 {
-        self.version
-    }
-
-    async fn load(conn: &mut Conn, serials: &[RaceSerial]) -> Result<Vec<Self>> {
-        let query = "SELECT serial, code, maker, size, seconds, tile, version, round, starts_at, seed, ended_at,
-                            rematch_asked, expires_at FROM races WHERE serial IN (VALUES ...) ORDER BY serial";
-        let races: Vec<RaceRow> = values(query, list(serials)).all(conn).await?;
-        let query = "SELECT race, number, player, strength, ready, away, seen_at, has_left, score, move_count, board,
-                            moves, trail FROM seats WHERE race IN (VALUES ...) ORDER BY race, number";
-        let rows: Vec<SeatRow> = values(query, list(serials)).all(conn).await?;
-        let players = players(conn, &rows.iter().filter_map(|seat| seat.player).collect::<Vec<_>>()).await?;
-        let mut seats: HashMap<RaceSerial, Vec<SeatRow>> = HashMap::new();
-        rows.into_iter().for_each(|seat| seats.entry(seat.race).or_default().push(seat));
-        races
-            .into_iter()
-            .map(|race| read_race(seats.remove(&race.serial).unwrap_or_default(), race, &players))
-            .collect()
-    }
-}
-
-fn read_race(seats: Vec<SeatRow>, row: RaceRow, players: &HashMap<PlayerSerial, Player>) -> Result<Race> {
-    let (size, unsigned) = (Size::try_from(row.size as u64).ok(), |number: i64| number as u64);
-    let settings =
-        size.and_then(|size| RaceSettings::new(size, row.seconds.map(unsigned), row.tile.map(unsigned)).ok());
-    let seed = row.seed.map(|seed| seed.0);
-    let seats = seats.into_iter().filter_map(|seat| read_seat(seat, seed.as_ref(), players)).collect();
-    let phase = match (seed, row.starts_at.map(|time| time.0), row.ended_at) {
-        (None, starts_at, None) => Phase::Lobby { starts_at },
-        (Some(seed), Some(started_at), None) => Phase::Running { seed, started_at },
-        (Some(seed), Some(started_at), Some(Time(ended_at))) => {
-            Phase::Finished { seed, started_at, ended_at, rematch_asked: row.rematch_asked.0 }
-        }
-        _ => return Err(Error::Damaged("a race")),
+/// What moves and presence leave as it is.
+fn plan_row(race: RaceSerial, room: &Room) -> [Arg; 12] {
+    let (ended_at, rematch_asked) = match room.phase {
+        Phase::Finished { ended_at, rematch_asked, .. } => (Some(ended_at), rematch_asked),
+        Phase::Lobby { .. } | Phase::Running { .. } => (None, false),
     };
-    let settings = settings.ok_or(Error::Damaged("a race"))?;
-    let room = Room { settings, maker: row.maker, round: row.round as u32, seats, phase, expires_at: row.expires_at.0 };
-    Ok(Race { serial: row.serial, code: row.code, version: row.version, room })
+    let Room { round, start, planned_at, paused, spoiled, result, .. } = *room;
+    let (starts_at, seed, due_at) = (room.starts_at(), room.phase.seed().map(Seed::as_str), room.due_at());
+    row![race, round, starts_at, seed, ended_at, rematch_asked, start, planned_at, due_at, paused, spoiled, result]
 }
 
-/// `None` if its player has gone.
-fn read_seat(row: SeatRow, seed: Option<&Seed>, players: &HashMap<PlayerSerial, Player>) -> Option<Seat> {
-    let racer = match row.player {
-        Some(player) => Racer::Person(players.get(&player)?.clone()),
-        None => Racer::Opponent(row.strength?),
-    };
-    let sample = |bytes: &[u8; 8]| {
-        let pair = u64::from_le_bytes(*bytes);
-        Sample { at: pair as u32, score: (pair >> 32) as u32 }
-    };
-    let play = seed.map(|seed| Play {
-        game: row.position.game(SeedText(seed.clone()), &row.moves),
-        trail: row.trail.as_chunks().0.iter().map(sample).collect(),
-    });
-    Some(Seat {
-        number: row.number as u32,
-        racer,
-        ready: row.ready.0,
-        away: row.away.0,
-        seen_at: row.seen_at.0,
-        left: row.has_left.0,
-        play,
-    })
-}
-
-fn seat_row(race: RaceSerial, size: Size, seat: &Seat) -> [Arg; 14] {
+fn seat_row(race: RaceSerial, room: &Room, seat: &Seat) -> [Arg; 18] {
     let (player, strength) = match &seat.racer {
         Racer::Person(player) => (Some(player.serial), None),
         Racer::Opponent(strength) => (None, Some(*strength)),
     };
-    let Seat { number, ready, away, seen_at, left, ref play, .. } = *seat;
+    let Seat { number, ready, away, seen_at, left, ref play, points, total_score, .. } = *seat;
     let Position { board, score, move_count, won } =
-        play.as_ref().map_or(Position::at(Board::empty(size)), |play| play.game.position());
-    let samples = play.iter().flat_map(|play| &play.trail).flat_map(|sample| [sample.at, sample.score]);
-    let (moves, trail) = (columns::pack_moves(seat.moves()), samples.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
-    row![race, number, player, strength, ready, away, seen_at, left, score, won, move_count, board, moves, trail]
+        play.as_ref().map_or(Position::at(Board::empty(room.settings.size)), |play| play.game.position());
+    let (moves, trail) = (columns::pack_moves(seat.moves()), play.as_ref().map_or(&[][..], |play| &play.trail));
+    let (game, sits_out) = (seat.game.map(|game| game.id), seat.position().is_none());
+    row![
+        race,
+        number,
+        player,
+        strength,
+        ready,
+        away,
+        seen_at,
+        left,
+        score,
+        won,
+        move_count,
+        board,
+        moves,
+        trail,
+        game,
+        sits_out,
+        points,
+        total_score
+    ]
 }

@@ -175,7 +175,7 @@ pub async fn derive(conn: &mut Conn, players: &RangeInclusive<PlayerSerial>) -> 
     let query = sql("SELECT player, g.serial, division, board, score, move_count, splits, finished_at
                      FROM games g JOIN players p ON p.serial = g.player
                      WHERE player BETWEEN $1 AND $2 AND p.serial BETWEEN $1 AND $2 AND hidden = 0 AND banned = 0
-                     AND ending IS NOT NULL");
+                     AND ending IS NOT NULL AND ends_at IS NULL");
     let rows: Vec<RankedGameRow> = query.bind(*players.start()).bind(*players.end()).all(conn).await?;
     for RankedGameRow { player, serial, division, position, splits, finished_at } in rows {
         let game = sealed::ranked(serial, division, position.position(), &splits.0, finished_at.0);

@@ -56,7 +56,7 @@ impl Store {
 }
 
 impl<T: Versioned> Locked<T> {
-    async fn new(mut tx: Conn, revision: Option<i64>, serials: &[T::Serial]) -> Result<Self> {
+    pub(super) async fn new(mut tx: Conn, revision: Option<i64>, serials: &[T::Serial]) -> Result<Self> {
         let lock = if tx.is_sqlite() { "" } else { "FOR NO KEY UPDATE SKIP LOCKED" };
         let versions: HashMap<_, _> = select_versions::<T>(serials, lock).all(&mut tx).await?.into_iter().collect();
         let missing: Vec<_> = serials.iter().copied().filter(|serial| !versions.contains_key(serial)).collect();

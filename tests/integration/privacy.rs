@@ -41,19 +41,22 @@ const TABLES: &[(&str, Class, &str)] = &[
     (
         "races",
         Exported("/races/0/code"),
-        "serial code maker size seconds tile rules version round starts_at seed ended_at rematch_asked expires_at",
+        "serial code maker size seconds tile rules version round starts_at seed ended_at rematch_asked expires_at \
+         dealing format rounds max_seats start planned_at due_at paused spoiled result",
     ),
     (
         "seats",
         Exported("/races/0/seat/moves"),
-        "race number player strength ready away has_left score won move_count board moves trail seen_at",
+        "race number player strength ready away has_left score won move_count board moves trail seen_at game sits_out \
+         points total_score",
     ),
+    ("removals", Exported("/races/0/removed"), "race player"),
     (
         "games",
         Exported("/games/0/commitment"),
         "serial id player size rules seed division reasons hidden version controller score move_count milliseconds \
          board recent splits created_at started_at moved_at active_at ending finished_at screening evidence stage \
-         claimed_until",
+         claimed_until start ends_at ends_with",
     ),
     ("game_moves", Exported("/games/0/times/32"), "game first moves"),
     ("game_reports", Exported("/game_reports/0/reason"), "game player reason created_at"),
@@ -119,6 +122,16 @@ async fn busy_player(site: &Site) -> Player {
     ada
 }
 
+/// The host of a tournament from which this player has been removed.
+async fn host_who_removes(site: &Site, player: &Player) -> Player {
+    let host = site.player("Host").await;
+    let code = host.race(json!({"seconds": 60, "rounds": 2})).await;
+    let (mut hosting, mut seat) = (host.socket(&code).await, player.socket(&code).await);
+    hosting.send(json!({"type": "remove", "player": player.id})).await;
+    seat.until("room", |room| room["you"].is_null()).await;
+    host
+}
+
 #[tokio::test]
 async fn every_table_and_column_is_classed() {
     let site = Site::start().await;
@@ -140,6 +153,7 @@ async fn every_table_and_column_is_classed() {
 async fn every_personal_table_is_exported_and_deleted() {
     let site = Site::start().await;
     let ada = busy_player(&site).await;
+    let host = host_who_removes(&site, &ada).await;
     let export = ada.get("/me/export").await.expect(200);
     let personal = || TABLES.iter().filter(|(_, class, _)| !matches!(class, Impersonal));
     for (table, class, _) in personal() {
@@ -149,6 +163,8 @@ async fn every_personal_table_is_exported_and_deleted() {
         }
     }
     ada.send(Method::DELETE, "/me").await.expect(204);
+    assert_eq!(site.database.count("removals").await, 0);
+    host.send(Method::DELETE, "/me").await.expect(204);
     for (table, ..) in personal() {
         assert_eq!(site.database.count(table).await, 0, "{table} outlives the player");
     }

@@ -79,6 +79,14 @@ pub trait Kind: Send + Sync + Sized + 'static {
         now: DateTime<Utc>,
     ) -> impl Future<Output = Result<()>> + Send;
 
+    /// With each poll, reads what the copies show that has no part in their versions.
+    fn refresh(&mut self, _copies: Vec<&mut Self::Copy>) -> impl Future<Output = Result<()>> + Send {
+        async { Ok(()) }
+    }
+
+    /// The database has failed a turn.
+    fn note_failure(&mut self, _now: DateTime<Utc>) {}
+
     fn after_turn<'a>(&mut self, _copies: impl Iterator<Item = &'a Self::Copy>, _now: DateTime<Utc>) {}
 }
 
@@ -174,6 +182,7 @@ impl<K: Kind> Coordinator<K> {
             let result = self.turn().await;
             log.note(&result);
             if let Err(error) = &result {
+                self.kind.note_failure(self.now());
                 // What came during the turn has had its wait too.
                 std::iter::from_fn(|| inbox.try_recv().ok()).take(MAX_WAITING).for_each(|mail| self.deliver(mail));
                 for entry in self.copies.values_mut() {
@@ -244,7 +253,7 @@ impl<K: Kind> Coordinator<K> {
         let versions = self.store.versions::<Stored<K>>(&serials).await?;
         let outdated = self.outdated(&serials, |serial| versions.get(&serial).copied());
         self.adopt(self.store.load(&outdated).await?);
-        Ok(())
+        self.kind.refresh(self.copies.values_mut().map(|entry| &mut entry.copy).collect()).await
     }
 
     /// Compare and set: under the rows' locks, a copy is used only if its version is the stored one. Returns those

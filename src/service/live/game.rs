@@ -11,7 +11,7 @@ use tokio::sync::watch;
 use super::coordinator::{LiveCopy, Reply};
 use crate::{
     engine::{Direction, Position},
-    sealed::{DealtMove, MoveRefusal, SealedGame},
+    sealed::{DealtMove, Ending, MoveRefusal, SealedGame},
     service::Error,
 };
 
@@ -57,7 +57,7 @@ pub type GameViews = watch::Receiver<Arc<SealedGame>>;
 /// Each is answered once what it changed is on disk.
 pub enum GameMessage {
     Move(Direction, Sender, Reply<Moved>),
-    Resign(Reply<GameViews>),
+    Stop(Ending, Reply<GameViews>),
     /// Brings the game up to the clock, and gives control to a socket if there is one.
     Follow(Option<Arc<Control>>, Reply<GameViews>),
 }
@@ -109,7 +109,7 @@ impl LiveCopy for LiveGame {
         if self.game.finish.is_some() && !self.pending.is_empty() {
             self.settle(self.decide(now));
         }
-        !self.pending.is_empty()
+        !self.pending.is_empty() || self.game.is_due(now)
     }
 
     /// Every change is published as it is stored.
@@ -124,7 +124,7 @@ impl LiveCopy for LiveGame {
                     }
                     drop(reply.send(Err(error.clone())));
                 }
-                GameMessage::Resign(reply) | GameMessage::Follow(_, reply) => drop(reply.send(Err(error.clone()))),
+                GameMessage::Stop(_, reply) | GameMessage::Follow(_, reply) => drop(reply.send(Err(error.clone()))),
             }
         }
     }
@@ -146,7 +146,7 @@ impl LiveGame {
                     let SealedGame { position, milliseconds, finish, .. } = game;
                     moved.push(Moved { result, position, milliseconds, is_finished: finish.is_some() });
                 }
-                GameMessage::Resign(_) => game.resign(now),
+                GameMessage::Stop(ending, _) => game.stop(*ending, now),
                 GameMessage::Follow(Some(control), _) if game.finish.is_none() => game.controller = control.number,
                 GameMessage::Follow(..) => {}
             }
@@ -161,7 +161,7 @@ impl LiveGame {
         for message in self.pending.drain(..) {
             match message {
                 GameMessage::Move(.., reply) => drop(moved.next().map(|moved| reply.send(Ok(moved)))),
-                GameMessage::Resign(reply) | GameMessage::Follow(_, reply) => followers.push(reply),
+                GameMessage::Stop(_, reply) | GameMessage::Follow(_, reply) => followers.push(reply),
             }
         }
         if let Some(next) = next {

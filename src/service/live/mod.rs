@@ -7,6 +7,7 @@
 mod coordinator;
 mod game;
 mod games;
+mod matches;
 mod races;
 mod room;
 mod rooms;
@@ -17,7 +18,7 @@ use std::{sync::Arc, time::Duration};
 use coordinator::Inbox;
 pub use game::{Moved, Refusal as GameRefusal};
 use games::Games;
-pub use races::RoomConnection;
+pub use races::{Entry, RoomConnection};
 pub use room::{RoomRequest, RoomView};
 use rooms::Rooms;
 pub use sealed::GameConnection;
@@ -48,10 +49,15 @@ impl Live {
     }
 
     pub(super) async fn work(&self) {
+        let rooms = || {
+            let (inbox, games, opponents) = (self.rooms.clone(), self.games.clone(), self.opponents.clone());
+            Rooms::new(inbox, games, opponents, self.store.clone(), self.cache.clone(), self.clock.now())
+        };
         tokio::join!(
-            self.rooms.serve(&self.store, &self.clock, || Rooms::new(self.rooms.clone(), self.opponents.clone())),
+            self.rooms.serve(&self.store, &self.clock, rooms),
             self.games.serve(&self.store, &self.clock, || Games { cache: self.cache.clone() }),
             every(Duration::from_secs(1), "end expired games", || self.expire_games()),
+            every(Duration::from_secs(1), "move unwatched races on", || self.wake_races()),
             every(Duration::from_secs(60), "drop expired races", || self.forget_races()),
         );
     }

@@ -11,10 +11,9 @@ use tokio::sync::watch;
 
 use super::coordinator::{LiveCopy, Reply};
 use crate::{
-    engine::Seed,
-    ids::PlayerSerial,
-    player::{Code, Player},
-    race::{Event, Race, Refusal, Room, Seat, Status, Who},
+    ids::{GameId, PlayerSerial},
+    player::Player,
+    race::{Effects, Event, Race, Refusal, Room, Seat, SeatGame, Status, Who},
     service::{Error, Result},
 };
 
@@ -22,8 +21,6 @@ use crate::{
 const UNWATCHED: TimeDelta = TimeDelta::minutes(5);
 /// When the clock jumps, every presence lapses at once. Other instances get this long to renew theirs.
 const TIME_TO_RENEW: Duration = Duration::from_secs(1);
-/// 86 bits.
-const SEED_LENGTH: usize = 20;
 
 /// A room at one moment, shared by all who follow it, with room for its messages, which their first reader encodes.
 pub struct RoomView {
@@ -53,6 +50,15 @@ pub struct Pending {
     pub who: Who,
     pub request: RoomRequest,
     pub reply: Option<Reply<Verdict>>,
+}
+
+/// What the time and the waiting requests would do.
+pub struct Decision {
+    /// The room's next version, if anything changes.
+    pub next: Option<Race>,
+    pub effects: Effects,
+    /// For each request, in order.
+    verdicts: Vec<Verdict>,
 }
 
 pub enum RoomMessage {
@@ -87,7 +93,7 @@ impl Connection {
         match seat {
             _ if std::mem::take(&mut self.joins) => Some(RoomRequest::Join),
             Some(seat) => seat.needs_renewal(now).then_some(RoomRequest::Event(Event::Present)),
-            None => (self.wants_seat && room.has_free_seat(now)).then_some(RoomRequest::Join),
+            None => (self.wants_seat && room.has_seat_for(Who::Player(self.player), now)).then_some(RoomRequest::Join),
         }
     }
 }
@@ -181,7 +187,10 @@ impl LiveCopy for LiveRoom {
     fn is_wanted(&self, now: DateTime<Utc>) -> bool {
         let room = &self.race.room;
         let is_in_use = self.views.receiver_count() > 0 || !self.connections.is_empty() || !self.pending.is_empty();
-        now < room.expires_at && (is_in_use || (room.has_opponents_playing() && now < self.watched_at + UNWATCHED))
+        let has_bots_playing = room.has_opponents_playing() && now < self.watched_at + UNWATCHED;
+        // A sealed game's moves come another way, and can end the round.
+        let can_end = room.is_running() && (room.settings.is_sealed() || room.is_closing(now));
+        now < room.expires_at && (is_in_use || has_bots_playing || can_end)
     }
 }
 
@@ -217,9 +226,9 @@ impl LiveRoom {
     }
 
     /// For once the transaction is on disk.
-    pub fn settle(&mut self, new: Option<Race>, verdicts: Vec<Verdict>) {
-        if let Some(new) = new {
-            self.replace(new);
+    pub fn settle(&mut self, Decision { next, verdicts, .. }: Decision) {
+        if let Some(next) = next {
+            self.replace(next);
         }
         for (pending, verdict) in std::mem::take(&mut self.pending).into_iter().zip(verdicts) {
             match (pending.request, &verdict.0) {
@@ -241,25 +250,34 @@ impl LiveRoom {
         })
     }
 
-    /// The room's next version if anything changes, and a verdict for each request.
-    pub fn decide(&self, players: &HashMap<PlayerSerial, Player>, now: DateTime<Utc>) -> (Option<Race>, Vec<Verdict>) {
-        let mut room = self.race.room.clone();
-        room.advance(now, draw_seed);
+    /// Takes what has been read of its sealed games, at the same version.
+    pub fn follow_games(&mut self, read: &HashMap<GameId, SeatGame>) {
+        let mut known = self.race.room.seats.iter().filter_map(|seat| seat.game);
+        if known.any(|game| read.get(&game.id).is_some_and(|read| *read != game)) {
+            Arc::make_mut(&mut self.race).room.follow_games(|id| read.get(&id).copied());
+        }
+    }
+
+    /// This instance has been able to store without a break since `serving_since`.
+    pub fn decide(
+        &self,
+        players: &HashMap<PlayerSerial, Player>,
+        serving_since: DateTime<Utc>,
+        now: DateTime<Utc>,
+    ) -> Decision {
+        let (mut room, mut effects) = (self.race.room.clone(), Effects::default());
+        room.note_outage(serving_since);
+        room.advance(now, &mut effects);
         let judge = |Pending { who, request, .. }: &Pending| {
             let event = match (request, who) {
                 (RoomRequest::Event(event), _) => Some(event.clone()),
                 (RoomRequest::Join, Who::Player(player)) => players.get(player).cloned().map(Event::Join),
                 (RoomRequest::Join, Who::Opponent(_)) => None,
             };
-            let result = event.ok_or(Refusal::NoSeat).and_then(|event| room.apply(*who, event, now, draw_seed));
+            let result = event.ok_or(Refusal::NoSeat).and_then(|event| room.apply(*who, event, now, &mut effects));
             (result, room.seat(*who).map_or(0, |seat| seat.moves().len()))
         };
         let verdicts = self.pending.iter().map(judge).collect();
-        let Race { serial, ref code, version, .. } = *self.race;
-        ((room != self.race.room).then(|| Race { serial, code: code.clone(), version: version + 1, room }), verdicts)
+        Decision { next: (room != self.race.room).then(|| self.race.next(room)), effects, verdicts }
     }
-}
-
-fn draw_seed() -> Seed {
-    format!("race:{}", Code::random(SEED_LENGTH)).parse().expect("it is short and printable")
 }

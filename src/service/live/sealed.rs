@@ -20,7 +20,7 @@ use crate::{
     ids::GameId,
     player::Player,
     ranking::Division,
-    sealed::{DealtMove, MoveRefusal, SealedGame},
+    sealed::{DealtMove, Ending, MoveRefusal, SealedGame},
     service::{
         Clock, Error, ErrorCode, Paging, Result,
         visibility::{Subject, Visible, visible, visible_game},
@@ -108,7 +108,7 @@ impl Live {
 
     pub async fn resign(&self, player: &Player, id: GameId) -> Result<Arc<SealedGame>> {
         let game = self.own_game(player, id).await?;
-        Ok(self.games.ask(To::Stored(game), GameMessage::Resign).await?.borrow().clone())
+        Ok(self.games.ask(To::Stored(game), |reply| GameMessage::Stop(Ending::Resigned, reply)).await?.borrow().clone())
     }
 
     /// If the viewer is the game's player and does not only `watch`, this connection takes over from any other.

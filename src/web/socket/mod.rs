@@ -3,6 +3,7 @@
 mod game;
 mod guarded;
 mod messages;
+mod pace;
 mod race;
 mod race_messages;
 

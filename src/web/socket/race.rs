@@ -7,22 +7,29 @@ use futures_util::{
     future::{BoxFuture, ready},
     stream::FuturesOrdered,
 };
+use tokio::time::{Instant, sleep_until};
 
 use super::{
     Session,
     guarded::Ending,
     messages::{self, encode},
+    pace::Pace,
     race_messages::{Incoming, Outgoing},
 };
 use crate::{
-    engine::RULES,
-    race::{Event, Phase, Seat},
+    engine::{RULES, Seed},
+    race::{Command, Event, Phase, Room, Seat},
     service::{Clock, Error, Result, RoomConnection, RoomRequest, RoomView},
     web::{
         extract::parse_message,
-        wire::{RaceGame, RaceRoom, RaceStanding},
+        wire::{Field, RaceRoom},
     },
 };
+
+/// Bytes a second of `room`, and as many of `standings`, in a large room: for a seat, which may be a phone, and for
+/// a watcher, which may be a projector.
+const TO_A_SEAT: u32 = 8_000;
+const TO_A_WATCHER: u32 = 250_000;
 
 /// What became of one message.
 enum Answer {
@@ -42,7 +49,14 @@ enum Answer {
 pub struct RaceSession {
     connection: RoomConnection,
     clock: Clock,
-    told: Option<Arc<RoomView>>,
+    seen: Option<Arc<RoomView>>,
+    /// The view from which the last `room` was made, and the last `standings` or `finished`.
+    told_room: Option<Arc<RoomView>>,
+    told_standings: Option<String>,
+    room_pace: Pace,
+    standings_pace: Pace,
+    /// When news that a pace has held back may go.
+    held_until: Option<Instant>,
     answers: FuturesOrdered<BoxFuture<'static, Answer>>,
     /// How many of the seat's moves are stored, and how many of those this client is sure to have.
     stored: usize,
@@ -69,6 +83,7 @@ impl Session for RaceSession {
             biased;
             Some(answer) = self.answers.next() => messages.extend(self.answer_message(answer)),
             changed = self.connection.views.changed() => changed.map_err(|_| Ending::Gone)?,
+            () = sleep_until(self.held_until.unwrap_or_else(Instant::now)), if self.held_until.is_some() => {}
         }
         // A room answers before it publishes, so taking the view first puts every `ack` before what it led to.
         let view = self.connection.views.borrow_and_update().clone();
@@ -86,20 +101,35 @@ impl Session for RaceSession {
 
 impl RaceSession {
     pub fn new(connection: RoomConnection, clock: Clock) -> Self {
-        Self { connection, clock, told: None, answers: FuturesOrdered::new(), stored: 0, known: 0 }
+        Self {
+            connection,
+            clock,
+            seen: None,
+            told_room: None,
+            told_standings: None,
+            room_pace: Pace::default(),
+            standings_pace: Pace::default(),
+            held_until: None,
+            answers: FuturesOrdered::new(),
+            stored: 0,
+            known: 0,
+        }
     }
 
     fn ask(&self, message: Incoming) -> Result<BoxFuture<'static, Answer>> {
-        let mut sent = None;
+        let (mut sent, command) = (None, |command| RoomRequest::Event(Event::Host(command)));
         let request = match message {
             Incoming::Ping {} => return Ok(ready(Answer::Pong).boxed()),
             Incoming::Join {} => RoomRequest::Join,
             Incoming::Ready {} => RoomRequest::Event(Event::Ready),
             Incoming::Leave {} => RoomRequest::Event(Event::Leave),
             Incoming::Rematch {} => RoomRequest::Event(Event::Rematch),
-            Incoming::AddBot { strength } => RoomRequest::Event(Event::AddOpponent(strength)),
-            Incoming::RemoveBot { strength } => RoomRequest::Event(Event::RemoveOpponent(strength)),
-            Incoming::Remove { player } => RoomRequest::Event(Event::Remove(player)),
+            Incoming::AddBot { strength } => command(Command::AddOpponent(strength)),
+            Incoming::RemoveBot { strength } => command(Command::RemoveOpponent(strength)),
+            Incoming::Remove { player } => command(Command::Remove(player)),
+            Incoming::StartNow {} => command(Command::StartNow),
+            Incoming::Pause {} => command(Command::Pause),
+            Incoming::Resume {} => command(Command::Resume),
             Incoming::Moves { from, moves } => {
                 let moves = moves.directions("a race")?;
                 sent = Some(from..from.saturating_add(moves.len()));
@@ -118,7 +148,10 @@ impl RaceSession {
 
     fn answer_message(&mut self, answer: Answer) -> Option<String> {
         match answer {
-            Answer::Done => None,
+            Answer::Done => {
+                self.room_pace = Pace::default();
+                None
+            }
             Answer::Pong => Some(messages::pong(self.clock.now())),
             Answer::Stored { sent, move_count } => {
                 self.stored = move_count;
@@ -136,27 +169,60 @@ impl RaceSession {
     }
 
     fn tell(&mut self, view: Arc<RoomView>, messages: &mut Vec<String>) {
-        let told = self.told.replace(view.clone());
-        let (told, room) = (told.as_deref(), &view.race.room);
-        let seat = self.connection.who().and_then(|who| room.seat(who));
-        if told.is_none_or(|told| summary_json(told) != summary_json(&view)) {
-            let you = seat.map(|seat| seat.player().id.0);
-            messages.push(encode(&Outgoing::Room { room: RaceRoom::of(&view), you, server_time: self.clock.now() }));
+        let seen = self.seen.replace(view.clone());
+        let (seen, room, who) = (seen.as_deref(), &view.race.room, self.connection.who());
+        let seat = who.and_then(|who| room.seat(who));
+        let headline = |view: &RoomView| {
+            let room = &view.race.room;
+            let own = who.and_then(|who| room.seat(who)).map(|seat| (seat.ready, seat.left));
+            (view.status, room.round, room.starts_at(), room.next_round_at(), room.is_held(), own)
+        };
+        if seen.is_none_or(|seen| headline(seen) != headline(&view)) {
+            (self.room_pace, self.standings_pace) = Default::default();
         }
-        let count = seat.map_or(0, |seat| seat.moves().len());
-        let letters = |from| seat.map(|seat: &Seat| seat.letters(from)).unwrap_or_default();
-        if told.is_none_or(|told| told.race.room.seed() != room.seed()) {
-            (self.stored, self.known) = (count, count);
-            if let Phase::Running { seed, .. } = &room.phase {
-                let size = room.settings.size.side();
-                messages.push(encode(&Outgoing::Start { seed: seed.as_str(), size, rules: RULES, moves: letters(0) }));
+        let rate = room.settings.is_large().then_some(if seat.is_some() { TO_A_SEAT } else { TO_A_WATCHER });
+        let held = [self.room_pace.held_until(), self.standings_pace.held_until()];
+        self.held_until = held.into_iter().flatten().min();
+
+        if held[0].is_none() && self.told_room.as_ref().is_none_or(|told| summary_json(told) != summary_json(&view)) {
+            let you = seat.map(|seat| seat.player().id.0);
+            let message = encode(&Outgoing::Room { room: RaceRoom::of(&view), you, server_time: self.clock.now() });
+            self.room_pace.spend(message.len(), rate);
+            self.told_room = Some(view.clone());
+            messages.push(message);
+        }
+        let is_new_round = seen.is_none_or(|seen| seen.race.room.phase.seed() != room.phase.seed());
+        messages.extend(self.own_moves(room, seat, is_new_round));
+        if held[1].is_none() {
+            let message = match seat.filter(|_| room.settings.is_large()) {
+                Some(seat) => standings_json(room, Field::around(room, seat.who())),
+                None => view.standings_json.get_or_init(|| standings_json(room, Field::whole(room))).clone(),
+            };
+            if message != self.told_standings || is_new_round {
+                self.standings_pace.spend(message.as_ref().map_or(0, String::len), rate);
+                messages.extend(message.clone());
+                self.told_standings = message;
             }
-        } else if count > self.known && self.answers.is_empty() {
-            messages.push(encode(&Outgoing::Played { from: self.known, moves: letters(self.known) }));
-            self.known = count;
+        }
+    }
+
+    /// The `start` of a new round, or the seat's moves that came by another socket.
+    fn own_moves(&mut self, room: &Room, seat: Option<&Seat>, is_new_round: bool) -> Option<String> {
+        let count = seat.map_or(0, |seat| seat.moves().len());
+        let letters = |from| seat.map(|seat| seat.letters(from)).unwrap_or_default();
+        if is_new_round {
+            (self.stored, self.known) = (count, count);
+            let (seed, game) = (room.seed().map(Seed::as_str), seat.and_then(|seat| Some(seat.game?.id)));
+            let start =
+                Outgoing::Start { seed, game, size: room.settings.size.side(), rules: RULES, moves: letters(0) };
+            let sits_out = seat.is_some_and(|seat| seat.position().is_none());
+            return (room.is_running() && !sits_out).then(|| encode(&start));
         }
         self.stored = self.stored.max(count);
-        messages.extend(standings_json(&view).filter(|&new| told.and_then(standings_json) != Some(new)).cloned());
+        (count > self.known && self.answers.is_empty()).then(|| {
+            let from = std::mem::replace(&mut self.known, count);
+            encode(&Outgoing::Played { from, moves: letters(from) })
+        })
     }
 }
 
@@ -164,17 +230,20 @@ fn summary_json(view: &RoomView) -> &str {
     view.summary_json.get_or_init(|| encode(&RaceRoom::of(view)))
 }
 
-/// The `standings` or `finished` message, which is the same for everyone.
-fn standings_json(view: &RoomView) -> Option<&String> {
-    let room = &view.race.room;
-    let message = || match &room.phase {
-        Phase::Lobby { .. } => None,
-        Phase::Running { .. } => Some(Outgoing::Standings { standings: RaceStanding::all(room) }),
-        Phase::Finished { seed, .. } => Some(Outgoing::Finished {
-            standings: RaceStanding::all(room),
-            seed: seed.as_str(),
-            games: RaceGame::all(room),
-        }),
-    };
-    view.standings_json.get_or_init(|| message().map(|message| encode(&message))).as_ref()
+/// The `standings` or `finished` message.
+fn standings_json(room: &Room, field: Field) -> Option<String> {
+    let (standings, total) = (field.standings(), field.total);
+    Some(encode(&match room.phase {
+        Phase::Lobby { .. } => return None,
+        Phase::Running { .. } => Outgoing::Standings { standings, total },
+        Phase::Finished { .. } => Outgoing::Finished {
+            standings,
+            total,
+            seed: room.seed().map(Seed::as_str),
+            result: room.result,
+            rated: room.is_rated(),
+            drawn: room.is_drawn(),
+            games: field.games(),
+        },
+    }))
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::{
-    ids::PlayerId,
+    ids::{GameId, PlayerId, ResultId},
     race::Strength,
     service::RawMoves,
     web::wire::{RaceGame, RaceRoom, RaceStanding},
@@ -22,6 +22,9 @@ pub enum Incoming {
     AddBot { strength: Strength },
     RemoveBot { strength: Strength },
     Remove { player: PlayerId },
+    StartNow {},
+    Pause {},
+    Resume {},
     Moves { from: usize, moves: RawMoves },
     Ping {},
 }
@@ -36,7 +39,11 @@ pub enum Outgoing<'a> {
         server_time: DateTime<Utc>,
     },
     Start {
-        seed: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seed: Option<&'a str>,
+        /// In a sealed room, for a seat.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        game: Option<GameId>,
         size: usize,
         rules: u32,
         moves: String,
@@ -51,10 +58,16 @@ pub enum Outgoing<'a> {
     },
     Standings {
         standings: Vec<RaceStanding>,
+        total: usize,
     },
     Finished {
         standings: Vec<RaceStanding>,
-        seed: &'a str,
+        total: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seed: Option<&'a str>,
+        result: Option<ResultId>,
+        rated: bool,
+        drawn: bool,
         games: Vec<RaceGame>,
     },
 }

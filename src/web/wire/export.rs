@@ -76,6 +76,8 @@ struct ExportedRace {
     code: Code,
     /// Whether this player made the room.
     made: bool,
+    /// Whether its host has removed this player from it.
+    removed: bool,
     size: usize,
     seconds: Option<u32>,
     tile: Option<u64>,
@@ -156,6 +158,7 @@ impl ExportedRace {
         Self {
             code,
             made: room.maker == Some(player.serial),
+            removed: room.removed.contains(&player.serial),
             size: room.settings.size.side(),
             seconds: room.settings.seconds(),
             tile: room.settings.tile(),
@@ -169,7 +172,7 @@ impl ExportedRace {
                 left: seat.left,
                 moves: seat.letters(0),
                 scores: seat.play.as_ref().map(scores).unwrap_or_default(),
-                outcome: seat.play.as_ref().map(|play| play.game.outcome()),
+                outcome: seat.position().map(|position| position.outcome()),
             }),
         }
     }

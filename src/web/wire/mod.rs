@@ -19,7 +19,7 @@ pub use games::NewTile;
 pub use leaderboards::{DayStats, Leaderboard, League, LeagueSummary, Rank};
 pub use moderation::{Action, ActionLog, CaseFile, Notice, Queue};
 pub use players::{PlayerRef, Profile};
-pub use races::{RaceGame, RaceReport, RaceRoom, RaceStanding};
+pub use races::{Begin, Field, RaceGame, RaceReport, RaceRoom, RaceStanding, RaceTiles};
 pub use ratings::Rating;
 pub use records::{RecordEntry, Records};
 pub use runs::{Report, Run, RunOrder};

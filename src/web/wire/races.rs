@@ -1,79 +1,227 @@
 //! What everyone may see of a room.
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::PlayerRef;
+use super::{PlayerRef, Rating};
 use crate::{
-    engine::Outcome,
+    engine::{Outcome, Position},
+    ids::GameId,
     player::Code,
-    race::{MAX_SEATS, Play, Racer, Room, Seat, Status, Strength},
+    race::{Dealing, Format, Play, Racer, Room, Seat, Status, Strength, Who},
     service::RoomView,
 };
+
+/// What a seat of a large room is told of: so many leaders, and so many on each side of itself.
+const LEADERS: usize = 3;
+const NEIGHBOURS: usize = 2;
+
+/// One seed that every racer is given, or a sealed game for each seat.
+#[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RaceTiles {
+    #[default]
+    Shared,
+    Sealed,
+}
+
+/// From two tiles or, in a timed and sealed 4×4 room, from one crowded board for all.
+#[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Begin {
+    #[default]
+    Opening,
+    Midgame,
+}
+
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RaceFormat {
+    Casual,
+    Tournament,
+    Match,
+}
+
+impl From<Dealing> for RaceTiles {
+    fn from(dealing: Dealing) -> Self {
+        if dealing == Dealing::Shared { Self::Shared } else { Self::Sealed }
+    }
+}
+
+impl From<Dealing> for Begin {
+    fn from(dealing: Dealing) -> Self {
+        if dealing == Dealing::Midgame { Self::Midgame } else { Self::Opening }
+    }
+}
+
+impl From<Format> for RaceFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Casual => Self::Casual,
+            Format::Tournament { .. } => Self::Tournament,
+            Format::Match => Self::Match,
+        }
+    }
+}
 
 /// All but the boards, so it does not change with a move.
 #[derive(Serialize, ToSchema)]
 pub struct RaceRoom {
     code: Code,
     status: Status,
-    /// From 1, and one more with each rematch.
+    format: RaceFormat,
+    tiles: RaceTiles,
+    begin: Begin,
+    /// From 1, and one more with each rematch or round of a tournament.
     round: u32,
+    /// 1 outside a tournament.
+    rounds: u32,
     size: usize,
     /// Null in a race to a tile.
     seconds: Option<u32>,
     /// Null in a timed race.
     tile: Option<u64>,
-    /// Null until two are ready. It can still come nearer.
+    /// Null until two are ready, and in a tournament while it is paused or overdue. It can still come nearer.
     starts_at: Option<DateTime<Utc>>,
     /// When the race ended, or will at the latest.
     ends_at: Option<DateTime<Utc>>,
-    /// The id of the player who may seat bots and remove people.
+    /// A tournament's set start, also while it is paused or overdue. Null once its first round has begun.
+    scheduled_at: Option<DateTime<Utc>>,
+    /// Between a tournament's rounds, unless it is paused.
+    next_round_at: Option<DateTime<Utc>>,
+    paused: bool,
+    /// The id of the player who may seat bots, remove people and run a tournament. A match has none.
     host: Option<Uuid>,
+    /// The id of the latest round's result, also once the next round has begun.
+    result: Option<Uuid>,
     max_seats: usize,
     /// In the order of arrival.
     seats: Vec<RaceSeat>,
+    /// In rank order, and empty outside a tournament.
+    table: Vec<TableLine>,
 }
 
 #[derive(Serialize, ToSchema)]
 struct RaceSeat {
-    player: PlayerRef,
+    /// Null in a match that has not started.
+    player: Option<PlayerRef>,
     ready: bool,
     /// The player has no connection.
     away: bool,
-    /// The player has left the running race.
+    /// The player has left the running race, or sits out of a tournament.
     left: bool,
+    /// It has a game in this round.
+    playing: bool,
     /// One of the server's own opponents, or a player who registered as a bot.
     bot: bool,
     /// Only the server's own opponents have one. Their ids are no player's.
     strength: Option<Strength>,
+    /// Only in a match that has started. Once that is rated, it is the new one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rating: Option<Rating>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct TableLine {
+    rank: usize,
+    player: PlayerRef,
+    /// To two decimal places.
+    points: f64,
 }
 
 impl RaceRoom {
     pub fn of(view: &RoomView) -> Self {
         let room = &view.race.room;
+        // Whoever knew their rival before a match began could walk away from the strong ones unrated.
+        let is_named = !(room.is_match() && room.is_lobby());
         let seat = |seat: &Seat| RaceSeat {
-            player: seat.player().into(),
+            player: is_named.then(|| seat.player().into()),
             ready: seat.ready,
             away: seat.away,
             left: seat.left,
+            playing: seat.position().is_some(),
             bot: seat.is_bot(),
-            strength: if let Racer::Opponent(strength) = seat.racer { Some(strength) } else { None },
+            strength: if let (Racer::Opponent(strength), true) = (&seat.racer, is_named) {
+                Some(*strength)
+            } else {
+                None
+            },
+            rating: seat.rating.filter(|_| is_named).map(Rating::from),
+        };
+        let line = |(seat, rank): (&Seat, usize)| TableLine {
+            rank,
+            player: seat.player().into(),
+            points: f64::from(seat.hundredths()) / 100.0,
         };
         Self {
             code: view.race.code.clone(),
             status: view.status,
+            format: room.settings.format.into(),
+            tiles: room.settings.dealing.into(),
+            begin: room.settings.dealing.into(),
             round: room.round,
+            rounds: room.settings.rounds(),
             size: room.settings.size.side(),
             seconds: room.settings.seconds(),
             tile: room.settings.tile(),
             starts_at: room.starts_at(),
             ends_at: room.ends_at(),
-            host: room.host().map(|host| host.player().id.0),
-            max_seats: MAX_SEATS,
+            scheduled_at: room.scheduled_at(),
+            next_round_at: room.next_round_at(),
+            paused: room.is_held(),
+            host: room.host().map(|(_, id)| id.0),
+            result: room.result.map(|id| id.0),
+            max_seats: room.settings.seats,
             seats: room.seats.iter().map(seat).collect(),
+            table: room.table().into_iter().zip(1..).map(line).collect(),
         }
+    }
+}
+
+/// The racers of whom someone is told, with their ranks.
+pub struct Field<'a> {
+    room: &'a Room,
+    racers: Vec<(usize, &'a Seat, Position)>,
+    /// How many are playing.
+    pub total: usize,
+}
+
+impl<'a> Field<'a> {
+    pub fn whole(room: &'a Room) -> Self {
+        let ranked = room.standings().into_iter().zip(1..).map(|((seat, position), rank)| (rank, seat, position));
+        let racers: Vec<_> = ranked.collect();
+        Self { room, total: racers.len(), racers }
+    }
+
+    /// The leaders, and this seat with its neighbours.
+    pub fn around(room: &'a Room, who: Who) -> Self {
+        let mut field = Self::whole(room);
+        let own = field.racers.iter().find(|(_, seat, _)| seat.who() == who).map(|(rank, ..)| *rank);
+        field.racers.retain(|(rank, ..)| *rank <= LEADERS || own.is_some_and(|own| rank.abs_diff(own) <= NEIGHBOURS));
+        field
+    }
+
+    pub fn standings(&self) -> Vec<RaceStanding> {
+        let standing = |&(rank, seat, position): &(usize, &Seat, Position)| RaceStanding {
+            rank,
+            player: seat.player().into(),
+            bot: seat.is_bot(),
+            walked_out: self.room.is_match().then(|| self.room.has_walked_out(seat)),
+            outcome: position.outcome(),
+        };
+        self.racers.iter().map(standing).collect()
+    }
+
+    pub fn games(&self) -> Vec<RaceGame> {
+        let game = |&(_, seat, _): &(usize, &Seat, Position)| RaceGame {
+            player: seat.player().into(),
+            game: seat.game.map(|game| game.id),
+            moves: seat.play.as_ref().map(|play| play.game.letters(0)),
+            scores: seat.play.as_ref().map(scores),
+        };
+        self.racers.iter().map(game).collect()
     }
 }
 
@@ -82,40 +230,22 @@ pub struct RaceStanding {
     rank: usize,
     player: PlayerRef,
     bot: bool,
+    /// Only in a match: the player left or resigned while they could still move, which loses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    walked_out: Option<bool>,
     #[serde(flatten)]
     outcome: Outcome,
 }
 
-impl RaceStanding {
-    pub fn all(room: &Room) -> Vec<Self> {
-        let standing = |((seat, play), rank): ((&Seat, &Play), usize)| Self {
-            rank,
-            player: seat.player().into(),
-            bot: seat.is_bot(),
-            outcome: play.game.outcome(),
-        };
-        room.standings().into_iter().zip(1..).map(standing).collect()
-    }
-}
-
-/// How one racer played, told once nobody can copy it.
+/// How one racer played, told once nobody can copy it: a sealed game's id, or else the moves.
 #[derive(Serialize)]
 pub struct RaceGame {
     player: PlayerRef,
-    moves: String,
-    scores: Vec<(f64, u32)>,
-}
-
-impl RaceGame {
-    /// In rank order.
-    pub fn all(room: &Room) -> Vec<Self> {
-        let game = |(seat, play): (&Seat, &Play)| Self {
-            player: seat.player().into(),
-            moves: seat.letters(0),
-            scores: scores(play),
-        };
-        room.standings().into_iter().map(game).collect()
-    }
+    game: Option<GameId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scores: Option<Vec<(f64, u32)>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -129,7 +259,7 @@ pub struct RaceReport {
 
 impl RaceReport {
     pub fn of(view: &RoomView, now: DateTime<Utc>) -> Self {
-        Self { room: RaceRoom::of(view), server_time: now, standings: RaceStanding::all(&view.race.room) }
+        Self { room: RaceRoom::of(view), server_time: now, standings: Field::whole(&view.race.room).standings() }
     }
 }
 

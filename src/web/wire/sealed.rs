@@ -25,6 +25,12 @@ pub struct Game {
     commitment: String,
     #[serde(flatten)]
     outcome: Outcome,
+    /// In a race from the midgame, the board before the first move, in place of the seed's two opening tiles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<Vec<Vec<u64>>>,
+    /// Only in a race: when the game ends at the latest. Such a game is on no leaderboard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ends_at: Option<DateTime<Utc>>,
     /// One for each new top tile from 256 up.
     splits: Vec<Split>,
     /// The game's clock at its last move. It runs from the first move and never pauses.
@@ -64,6 +70,8 @@ impl Game {
             status: GameStatus::of(finish.is_some()),
             commitment: game.seed.commitment(),
             outcome: game.position.outcome(),
+            start: game.start().map(|board| board.rows()),
+            ends_at: game.race.map(|race| race.ends_at),
             splits: game.splits.iter().copied().map(Split::from).collect(),
             milliseconds: game.milliseconds,
             rules: game.rules,
@@ -99,12 +107,13 @@ impl GameStatus {
     }
 }
 
-/// No move was left, the player resigned, the game reached 1,000,000 moves, or it went 30 days without one.
+/// No move was left, the player resigned, its race ended, the game reached 1,000,000 moves, or it went 30 days without one.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum Ending {
     Over,
     Resigned,
+    Time,
     Limit,
     Expired,
 }
@@ -114,6 +123,7 @@ impl From<sealed::Ending> for Ending {
         match ending {
             sealed::Ending::Over => Self::Over,
             sealed::Ending::Resigned => Self::Resigned,
+            sealed::Ending::Time => Self::Time,
             sealed::Ending::Limit => Self::Limit,
             sealed::Ending::Expired => Self::Expired,
         }

@@ -2,14 +2,18 @@
 
 mod guards;
 mod lasting;
+mod matches;
 mod playing;
 mod postgres;
+mod sealed;
 mod seats;
+mod tournaments;
 
 use chrono::TimeDelta;
+use daily2048::engine::{Board, Direction};
 use serde_json::{Value, json};
 
-use crate::support::{Player, Site, Socket, column};
+use crate::support::{Client, Player, Site, Socket, column};
 
 /// Ada and Bo in a race that has just started.
 struct Pair {
@@ -43,6 +47,20 @@ async fn count_down(site: &Site, socket: &mut Socket) -> Value {
     socket.room("countdown").await;
     site.advance(seconds(3));
     socket.next("start").await
+}
+
+/// Makes up to so many moves in the sealed game of a `start` message, and returns how it then stands.
+async fn play_sealed(player: &Client, start: &Value, moves: usize) -> Value {
+    let path = format!("/games/{}", start["game"].as_str().unwrap());
+    let mut game = player.get(&path).await.expect(200);
+    for _ in 0..moves {
+        let board = Board::from_rows(&serde_json::from_value::<Vec<Vec<u64>>>(game["board"].clone()).unwrap()).unwrap();
+        let slides = Direction::ALL.into_iter().filter_map(|way| Some((way, board.slide(way)?)));
+        let Some((way, _)) = slides.max_by_key(|(_, (_, points))| *points) else { break };
+        let next = json!({"from": game["move_count"], "move": way.letter()});
+        game = player.post(&format!("{path}/moves"), next).await.expect(200);
+    }
+    game
 }
 
 fn seconds(count: i64) -> TimeDelta {

@@ -76,6 +76,14 @@ impl Site {
         *self.clock.lock().unwrap() += by;
     }
 
+    /// Stops, lets this much time pass with no server, and starts again.
+    pub async fn restart_after(self, outage: TimeDelta) -> Self {
+        let (database, clock) = (self.database.clone(), self.clock.clone());
+        self.stop().await;
+        *clock.lock().unwrap() += outage;
+        Self::serve(database.clone(), &database.url, clock, &["--no-rate-limit"]).await
+    }
+
     /// Stops in the orderly way.
     pub async fn stop(self) {
         drop(self.stop);

@@ -1,0 +1,125 @@
+//! Rooms in which each seat plays a sealed game.
+
+use serde_json::{Value, json};
+
+use super::{assert_refused, count_down, play_sealed, seconds, standing};
+use crate::support::{Player, Site, Socket, column, eventually};
+
+/// A room with so many players, P0 and up, whose round has started; and their `start` messages.
+async fn started(site: &Site, terms: Value, count: usize) -> Vec<(Player, Socket, Value)> {
+    let (mut seats, mut code) = (Vec::new(), None);
+    for number in 0..count {
+        let player = site.player(&format!("P{number}")).await;
+        code = Some(match code {
+            Some(code) => code,
+            None => player.race(terms.clone()).await,
+        });
+        seats.push((player.clone(), player.socket(code.as_ref().unwrap()).await, Value::Null));
+    }
+    for (_, socket, _) in &mut seats {
+        socket.say("ready").await;
+    }
+    seats[0].2 = count_down(site, &mut seats[0].1).await;
+    for (_, socket, start) in &mut seats[1..] {
+        *start = socket.next("start").await;
+    }
+    seats
+}
+
+fn game_path(start: &Value) -> String {
+    format!("/games/{}", start["game"].as_str().unwrap())
+}
+
+#[tokio::test]
+async fn both_begin_on_one_board_and_the_round_ends_their_games_without_ranking_them() {
+    let site = Site::start().await;
+    let terms = json!({"seconds": 60, "tiles": "sealed", "begin": "midgame"});
+    let [(ada, mut room, start), (bo, _other, other_start)] = started(&site, terms, 2).await.try_into().ok().unwrap();
+    let (one, other) = (play_sealed(&ada, &start, 0).await, play_sealed(&bo, &other_start, 0).await);
+    assert!(one["start"].is_array() && one["commitment"] != other["commitment"]);
+    assert_eq!([&one["board"], &other["board"], &other["start"]], [&one["start"]; 3]);
+    assert_refused(&room.moves(0, "L").await, "bad_request", "your game's route", 0);
+    // It is not the player's one open game of its size.
+    ada.post("/games", json!({})).await.expect(201);
+
+    let played = play_sealed(&ada, &start, 2).await;
+    room.until("standings", |now| standing(now, "P0", "board") == played["board"]).await;
+    site.advance(seconds(60));
+    let finished = room.next("finished").await;
+    assert_eq!(standing(&finished, "P0", "score"), played["score"]);
+    assert!(finished["result"].is_string() && room.log.iter().all(|message| !message.to_string().contains("seed")));
+
+    let ended = site.get(&game_path(&other_start)).await.expect(200);
+    assert_eq!((&ended["ending"], &ended["finished_at"]), (&json!("time"), &ended["ends_at"]));
+    let late = json!({"from": 0, "move": "L"});
+    bo.post(&format!("{}/moves", game_path(&other_start)), late).await.refused(409, "not_running", "finished");
+    let transcript = site.get(&format!("{}/transcript", game_path(&start))).await.expect(200);
+    assert_eq!(site.post("/replay", transcript).await.expect(200)["board"], played["board"]);
+    assert_eq!(site.get("/records/4x4").await.expect(200)["total"], 0);
+    assert!(!ada.get("/me/export").await.text.contains("race:"));
+    site.database.admin(&["check"]).await;
+}
+
+#[tokio::test]
+async fn a_result_is_kept_although_everyone_has_gone_and_stays_with_the_next_lobby() {
+    let site = Site::start().await;
+    let seats = started(&site, json!({"seconds": 60, "tiles": "sealed"}), 2).await;
+    let (ada, code) = (seats[0].0.clone(), seats[0].1.log[0]["code"].as_str().unwrap().to_owned());
+    drop(seats);
+    let next = site.another().await;
+    site.stop().await;
+    next.advance(seconds(600));
+    eventually("the result is stored", async || next.database.count("results").await == 1).await;
+
+    let mut room = ada.at(&next).socket(&code).await;
+    let result = room.next("finished").await["result"].take();
+    room.say("rematch").await;
+    assert_eq!(room.until("room", |room| room["round"] == 2).await["result"], result);
+}
+
+#[tokio::test]
+async fn the_first_to_the_tile_ends_every_game() {
+    let site = Site::start().await;
+    let mut seats = started(&site, json!({"tile": 8, "tiles": "sealed"}), 2).await;
+    while play_sealed(&seats[1].0, &seats[1].2, 1).await["max_tile"] != 8 {}
+    assert_eq!(column(&seats[0].1.next("finished").await["standings"], "/player/name"), json!(["P1", "P0"]));
+    assert_eq!(site.get(&game_path(&seats[0].2)).await.expect(200)["ending"], "time");
+}
+
+#[tokio::test]
+async fn a_seat_of_a_large_room_hears_of_the_leaders_and_its_neighbours_and_a_watcher_of_all() {
+    let site = Site::start().await;
+    let mut seats = started(&site, json!({"seconds": 60, "tiles": "sealed", "seats": 12}), 12).await;
+    let standings = seats[8].1.next("standings").await;
+    assert_eq!(
+        (column(&standings["standings"], "/rank"), &standings["total"]),
+        (json!([1, 2, 3, 7, 8, 9, 10, 11]), &json!(12))
+    );
+    let code = seats[0].1.log[0]["code"].as_str().unwrap().to_owned();
+    assert_eq!(site.socket(&code).await.next("standings").await["standings"].as_array().unwrap().len(), 12);
+
+    // News that had to wait still comes.
+    let score = play_sealed(&seats[11].0, &seats[11].2, 12).await["score"].take();
+    seats[8].1.until("standings", |now| standing(now, "P11", "score") == score).await;
+}
+
+#[tokio::test]
+async fn terms_that_do_not_fit_are_named() {
+    let site = Site::start().await;
+    let ada = site.player("Ada").await;
+    for (terms, cause) in [
+        (json!({"seconds": 60, "seats": 9}), "sealed"),
+        (json!({"seconds": 60, "seats": 1}), "2 to 200"),
+        (json!({"seconds": 60, "seats": 201, "tiles": "sealed"}), "2 to 200"),
+        (json!({"seconds": 60, "rounds": 0}), "1 to 10"),
+        (json!({"seconds": 60, "rounds": 11}), "1 to 10"),
+        (json!({"seconds": 60, "begin": "midgame"}), "sealed 4×4"),
+        (json!({"seconds": 60, "begin": "midgame", "tiles": "sealed", "size": 5}), "sealed 4×4"),
+        (json!({"tile": 2048, "begin": "midgame", "tiles": "sealed"}), "for a time"),
+        (json!({"seconds": 60, "starts_at": "2026-12-16T11:59:00Z"}), "past"),
+        (json!({"seconds": 60, "starts_at": "2062-12-16T12:00:00Z"}), "a year"),
+        (json!({"seconds": 60, "starts_at": "tomorrow"}), "starts_at"),
+    ] {
+        ada.post("/races", terms).await.refused(400, "bad_request", cause);
+    }
+}
