@@ -1,7 +1,7 @@
 -- `dealing` is shared, sealed or midgame, and `format` casual, tournament or match. In a sealed room `seed` stays a
 -- secret, and deals only to the server's own bots. `start` is the round's crowded board. `planned_at` is when a
 -- tournament's next round is to start, or a match's missing rival is replaced. `due_at` is when the room moves on even if
--- nobody follows it. `result` is the id of its latest one.
+-- nobody follows it. A match is `tentative` until its code has been given out. `result` is the id of its latest one.
 ALTER TABLE races ADD COLUMN dealing TEXT NOT NULL DEFAULT 'shared';
 ALTER TABLE races ADD COLUMN format TEXT NOT NULL DEFAULT 'casual';
 ALTER TABLE races ADD COLUMN rounds BIGINT NOT NULL DEFAULT 1;
@@ -10,6 +10,7 @@ ALTER TABLE races ADD COLUMN start BYTEA;
 ALTER TABLE races ADD COLUMN planned_at BIGINT;
 ALTER TABLE races ADD COLUMN due_at BIGINT;
 ALTER TABLE races ADD COLUMN paused BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE races ADD COLUMN tentative BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE races ADD COLUMN spoiled BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE races ADD COLUMN result UUID;
 UPDATE races SET due_at = starts_at + 1000 * COALESCE(seconds, 1800) WHERE ended_at IS NULL;

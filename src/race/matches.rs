@@ -18,9 +18,10 @@ const WIDENING: f64 = 100.0;
 pub enum Pairing {
     /// Reserve the free seat of this one of the rooms.
     With(usize),
-    /// Ask again shortly, since someone's window is about to reach the player.
+    /// Someone's window is about to reach the player. Until then they wait in a tentative room, where a nearer rival
+    /// can find them.
     Soon,
-    /// Open a room.
+    /// They wait in a room of their own.
     Nobody,
 }
 
@@ -50,7 +51,7 @@ impl Room {
 
     /// Keeps the second seat for the player whom [`pair`] has sent here.
     pub fn reserve(&mut self, player: Player, rating: Rating, now: DateTime<Utc>) {
-        self.planned_at = self.planned_at.max(Some(now + TIME_TO_COME));
+        (self.planned_at, self.tentative) = (self.planned_at.max(Some(now + TIME_TO_COME)), false);
         self.seat_player(player, rating, now);
     }
 

@@ -47,6 +47,8 @@ pub struct Room {
     pub paused: bool,
     /// The crowded board from which this round began.
     pub start: Option<Board>,
+    /// Nobody has been given this match's code yet, so its player can still be moved to another.
+    pub tentative: bool,
     /// The server has failed a player of this match.
     pub spoiled: bool,
     /// Of the latest round that has ended.
@@ -109,6 +111,7 @@ impl Room {
             planned_at,
             paused: false,
             start: None,
+            tentative: false,
             spoiled: false,
             result: None,
             expires_at: now,

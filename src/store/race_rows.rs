@@ -35,6 +35,7 @@ struct RaceRow {
     start: Option<Cells>,
     planned_at: Option<Time>,
     paused: Flag,
+    tentative: Flag,
     spoiled: Flag,
     result: Option<ResultId>,
 }
@@ -106,7 +107,7 @@ impl Versioned for Race {
     async fn load(conn: &mut Conn, serials: &[RaceSerial]) -> Result<Vec<Self>> {
         let query = "SELECT serial, code, maker, size, seconds, tile, dealing, format, rounds, max_seats AS seats,
                             version, round, starts_at, seed, ended_at, rematch_asked, expires_at, start, planned_at,
-                            paused, spoiled, result
+                            paused, tentative, spoiled, result
                      FROM races WHERE serial IN (VALUES ...) ORDER BY serial";
         let rows: Vec<RaceRow> = values(query, list(serials)).all(conn).await?;
         let mut races = rows.into_iter().map(read_race).collect::<Result<Vec<_>>>()?;
@@ -208,6 +209,7 @@ fn read_race(row: RaceRow) -> Result<Race> {
         planned_at: row.planned_at.map(|time| time.0),
         paused: row.paused.0,
         start: row.start.map(|cells| cells.0),
+        tentative: row.tentative.0,
         spoiled: row.spoiled.0,
         result: row.result,
         expires_at: row.expires_at.0,

@@ -103,7 +103,8 @@ impl Locked<Race> {
         values(update, rooms).run(&mut self.tx).await?;
         let update = "UPDATE races SET round = column2, starts_at = column3, seed = column4, ended_at = column5,
                                        rematch_asked = column6, start = column7, planned_at = column8,
-                                       due_at = column9, paused = column10, spoiled = column11, result = column12
+                                       due_at = column9, paused = column10, spoiled = column11, result = column12,
+                                       tentative = column13
                       FROM (VALUES ...) AS changed WHERE serial = column1";
         values(update, plans).run(&mut self.tx).await?;
         values("DELETE FROM seats WHERE (race, number) IN (VALUES ...)", vacated).run(&mut self.tx).await?;
@@ -163,14 +164,28 @@ pub(super) async fn unseat(tx: &mut Conn, player: PlayerSerial) -> Result<()> {
 }
 
 /// What moves and presence leave as it is.
-fn plan_row(race: RaceSerial, room: &Room) -> [Arg; 12] {
+fn plan_row(race: RaceSerial, room: &Room) -> [Arg; 13] {
     let (ended_at, rematch_asked) = match room.phase {
         Phase::Finished { ended_at, rematch_asked, .. } => (Some(ended_at), rematch_asked),
         Phase::Lobby { .. } | Phase::Running { .. } => (None, false),
     };
-    let Room { round, start, planned_at, paused, spoiled, result, .. } = *room;
+    let Room { round, start, planned_at, paused, spoiled, result, tentative, .. } = *room;
     let (starts_at, seed, due_at) = (room.starts_at(), room.phase.seed().map(Seed::as_str), room.due_at());
-    row![race, round, starts_at, seed, ended_at, rematch_asked, start, planned_at, due_at, paused, spoiled, result]
+    row![
+        race,
+        round,
+        starts_at,
+        seed,
+        ended_at,
+        rematch_asked,
+        start,
+        planned_at,
+        due_at,
+        paused,
+        spoiled,
+        result,
+        tentative
+    ]
 }
 
 fn seat_row(race: RaceSerial, room: &Room, seat: &Seat) -> [Arg; 18] {

@@ -42,7 +42,7 @@ const TABLES: &[(&str, Class, &str)] = &[
         "races",
         Exported("/races/0/code"),
         "serial code maker size seconds tile rules version round starts_at seed ended_at rematch_asked expires_at \
-         dealing format rounds max_seats start planned_at due_at paused spoiled result",
+         dealing format rounds max_seats start planned_at due_at paused tentative spoiled result",
     ),
     (
         "seats",

@@ -72,6 +72,25 @@ async fn many_who_ask_at_once_and_twice_get_one_seat_each_and_bots_meet_bots() {
 }
 
 #[tokio::test]
+async fn a_distant_rating_is_paired_after_a_wait_and_keeps_no_two_near_ones_apart() {
+    let site = Site::start().await;
+    let ([ada, _], [_first, mut second]) = running(&site, &site).await;
+    second.say("leave").await;
+    second.next("finished").await;
+    site.database.sql("UPDATE ratings SET value = 2400").await;
+    let [cy, di, ed] = [site.player("Cy").await, site.player("Di").await, site.player("Ed").await];
+
+    let distant = ask(&ada).await;
+    let near = tokio::join!(ask(&cy), ask(&di));
+    assert!(near.0 == near.1 && near.0 != distant);
+    let wait = async {
+        eventually("Ed waits", async || site.database.count("races").await == 4).await;
+        site.advance(seconds(7));
+    };
+    assert_eq!((tokio::join!(ask(&ed), wait).0, site.database.count("races").await), (distant, 3));
+}
+
+#[tokio::test]
 async fn a_house_bot_comes_when_nobody_else_does_and_plays_to_the_end_unwatched() {
     let site = Site::start().await;
     let (ada, absent) = (site.player("Ada").await, site.player("Bo").await);
