@@ -44,4 +44,4 @@ macro_rules! serials {
 }
 
 ids!(PlayerId, RunId, GameId, ActionId, ResultId);
-serials!(PlayerSerial, RunSerial, LeagueSerial, RaceSerial, GameSerial);
+serials!(PlayerSerial, RunSerial, LeagueSerial, RaceSerial, GameSerial, ResultSerial);

@@ -2,6 +2,7 @@
 
 mod effects;
 mod events;
+mod kept;
 mod lobby;
 mod matches;
 pub mod midgame;
@@ -22,11 +23,12 @@ mod tests;
 
 pub use effects::{Effects, NewGame};
 pub use events::{Command, Event};
+pub use kept::{Earned, KeptPlace, KeptResult, OwnResult, ResultShare, Rivalry, Round};
 pub use matches::{Pairing, SEARCH, pair};
 pub use play::{Play, Sample};
 pub use rating::{Encounter, Meetings, RatedMatch, Rating};
 pub use refusal::Refusal;
-pub use result::{Place, Played, RoundResult, Total};
+pub use result::{Place, Played, RoundResult, Total, points};
 pub use room::{Phase, Race, Room, Status};
 pub use round::Stop;
 pub use seat::{Racer, Seat, SeatGame, Who};

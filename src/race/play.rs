@@ -23,6 +23,18 @@ pub struct Sample {
     pub score: u32,
 }
 
+impl Sample {
+    /// Samples lie a second apart, and later a thirtieth of the time so far, so that an hour takes under 200.
+    pub fn add(trail: &mut Vec<Self>, at: u32, score: u64) {
+        if let [.., kept, last] = trail[..]
+            && last.at - kept.at < (kept.at / 30).max(1000)
+        {
+            trail.pop();
+        }
+        trail.push(Self { at, score: u32::try_from(score).unwrap_or(u32::MAX) });
+    }
+}
+
 impl Play {
     pub(super) fn new(game: PlayedGame) -> Self {
         Self { game, trail: Vec::new() }
@@ -61,16 +73,10 @@ impl Play {
         earned.filter(|&earned| earned >= made).unwrap_or(made + MOVES_IN_HAND)
     }
 
-    /// Samples lie a second apart, and later a thirtieth of the time so far, so that an hour takes under 200.
     fn record(&mut self, elapsed: u32) {
         // Another instance's clock may be a little ahead of this one's.
         let at = elapsed.max(self.last_move_at());
-        if let [.., kept, last] = self.trail[..]
-            && last.at - kept.at < (kept.at / 30).max(1000)
-        {
-            self.trail.pop();
-        }
-        self.trail.push(Sample { at, score: u32::try_from(self.game.position().score).unwrap_or(u32::MAX) });
+        Sample::add(&mut self.trail, at, self.game.position().score);
     }
 
     /// In milliseconds from the start; 0 before the first.

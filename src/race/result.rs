@@ -51,3 +51,8 @@ pub enum Played {
     /// A finished sealed game has the moves and their times.
     Sealed { game: GameId, position: Position },
 }
+
+/// Millionths of a point as they are shown: to the nearest hundredth.
+pub fn points(millionths: u32) -> f64 {
+    f64::from((millionths + 5000) / 10_000) / 100.0
+}

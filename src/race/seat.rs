@@ -64,6 +64,24 @@ pub struct SeatGame {
     pub resigned: bool,
 }
 
+impl Racer {
+    pub fn is(&self, player: Option<&Player>) -> bool {
+        matches!((self, player), (Self::Person(racer), Some(player)) if racer.id == player.id)
+    }
+
+    /// One of the server's own, or a player who registered as one.
+    pub fn is_bot(&self) -> bool {
+        !matches!(self, Self::Person(player) if !player.bot)
+    }
+
+    pub fn named(&self) -> PlayerRef {
+        match self {
+            Self::Person(player) => player.into(),
+            Self::Opponent(strength) => PlayerRef { id: strength.id(), name: strength.name().to_owned() },
+        }
+    }
+}
+
 impl Seat {
     pub fn new(number: u32, racer: Racer, now: DateTime<Utc>) -> Self {
         Self {
@@ -100,15 +118,11 @@ impl Seat {
     }
 
     pub fn player(&self) -> PlayerRef {
-        match &self.racer {
-            Racer::Person(player) => player.into(),
-            Racer::Opponent(strength) => PlayerRef { id: strength.id(), name: strength.name().to_owned() },
-        }
+        self.racer.named()
     }
 
-    /// One of the server's own, or a player who registered as one.
     pub fn is_bot(&self) -> bool {
-        !matches!(&self.racer, Racer::Person(player) if !player.bot)
+        self.racer.is_bot()
     }
 
     pub fn moves(&self) -> &[Direction] {

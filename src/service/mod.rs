@@ -12,6 +12,7 @@ mod live;
 mod moderation;
 mod page_cache;
 mod repeats;
+mod results;
 mod screening;
 mod upkeep;
 mod visibility;
@@ -32,6 +33,7 @@ pub use leaderboards::{BestSplit, LeaderboardQuery, Leaderboards, PlayerRecord};
 pub use live::{Entry, GameConnection, GameRefusal, Live, Moved, RoomConnection, RoomRequest, RoomView};
 pub use moderation::{Actor, AppealState, CaseFile, Moderated, Moderation, Moderator, Order, Reported};
 pub use page_cache::{CachedPage, PageCache};
+pub use results::{MAX_RIVALS_IN_A_ROUND, RESULTS_WITH_RIVALS, Results};
 pub use screening::Screener;
 pub use upkeep::Upkeep;
 pub use workers::{Client, Length, TimeAllowance};
@@ -44,6 +46,7 @@ pub struct Services {
     pub daily: Arc<Daily>,
     pub leaderboards: Arc<Leaderboards>,
     pub live: Arc<Live>,
+    pub results: Arc<Results>,
     pub analysis: Arc<Analysis>,
     pub moderation: Arc<Moderation>,
     pub screener: Screener,
@@ -66,6 +69,7 @@ impl Services {
             daily: Arc::new(Daily::new(store.clone(), clock.clone(), cache.clone(), group_commit)),
             leaderboards: Arc::new(Leaderboards::new(store.clone(), clock.clone(), cache.clone(), names)),
             live: Arc::new(Live::new(store.clone(), clock.clone(), cache.clone())),
+            results: Arc::new(Results::new(store.clone(), clock.clone())),
             analysis: Arc::new(Analysis::new(store.clone(), clock.clone())),
             screener: Screener::new(store.clone(), clock.clone(), cache.clone(), screening_threads),
             moderation: Arc::new(Moderation::new(store.clone(), clock.clone(), cache)),

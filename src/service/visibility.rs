@@ -5,8 +5,9 @@ use chrono::{DateTime, Utc};
 use super::{ErrorCode, Result};
 use crate::{
     daily::Status,
-    ids::{GameId, PlayerId, RunId},
+    ids::{GameId, PlayerId, ResultId, RunId},
     player::Player,
+    race::{KeptPlace, KeptResult, Racer},
     ranking::Run,
     sealed::SealedGame,
     store::Store,
@@ -29,6 +30,10 @@ pub enum Subject<'a> {
     Player(&'a Player),
     Run(&'a Run),
     Game(&'a SealedGame),
+    /// Someone in a tournament's table, or among a player's rivals.
+    Racer(&'a Racer),
+    /// In a round's result.
+    Place(&'a KeptPlace),
 }
 
 pub fn visible(subject: Subject, viewer: Option<&Player>, now: DateTime<Utc>) -> Visible {
@@ -45,6 +50,10 @@ pub fn visible(subject: Subject, viewer: Option<&Player>, now: DateTime<Utc>) ->
         // Anyone may watch the moves come. The seed and the best moves would help the player.
         Subject::Game(game) if game.finish.is_none() => Visible::Moves,
         Subject::Game(_) => Visible::Everything,
+        Subject::Racer(Racer::Person(player)) => visible(Subject::Player(player), viewer, now),
+        Subject::Racer(Racer::Opponent(_)) => Visible::Everything,
+        Subject::Place(place) if place.hidden && !place.racer.is(viewer) => Visible::Nothing,
+        Subject::Place(place) => visible(Subject::Racer(&place.racer), viewer, now),
     }
 }
 
@@ -52,7 +61,7 @@ pub fn visible(subject: Subject, viewer: Option<&Player>, now: DateTime<Utc>) ->
 /// that is open, and of an open date only the moves of a run that has a case.
 pub fn visible_to_moderator(subject: Subject, has_case: bool, now: DateTime<Utc>) -> Visible {
     match subject {
-        Subject::Player(_) => Visible::Everything,
+        Subject::Player(_) | Subject::Racer(_) | Subject::Place(_) => Visible::Everything,
         Subject::Run(run) if run.date.status(now) == Status::Closed => Visible::Everything,
         Subject::Run(_) if has_case => Visible::Moves,
         Subject::Run(_) => Visible::Result,
@@ -95,4 +104,18 @@ pub async fn visible_game(
 ) -> Result<SealedGame> {
     let found = store.game(id).await?.filter(|game| visible(Subject::Game(game), viewer, now) > Visible::Nothing);
     found.ok_or_else(|| ErrorCode::NotFound.because(format!("there is no game {id}")))
+}
+
+/// A result with only the places and the lines of its table that the viewer may see.
+pub async fn visible_result(
+    store: &Store,
+    id: ResultId,
+    viewer: Option<&Player>,
+    now: DateTime<Utc>,
+) -> Result<KeptResult> {
+    let found = store.result(id).await?;
+    let mut result = found.ok_or_else(|| ErrorCode::NotFound.because(format!("there is no result {id}")))?;
+    result.places.retain(|place| visible(Subject::Place(place), viewer, now) > Visible::Nothing);
+    result.table.retain(|total| visible(Subject::Racer(&total.racer), viewer, now) > Visible::Nothing);
+    Ok(result)
 }

@@ -9,7 +9,10 @@ use super::sql::bindable;
 use crate::{
     daily::Date,
     engine::{Board, Direction, Seed, Size},
-    ids::{ActionId, GameId, GameSerial, LeagueSerial, PlayerId, PlayerSerial, RaceSerial, ResultId, RunId, RunSerial},
+    ids::{
+        ActionId, GameId, GameSerial, LeagueSerial, PlayerId, PlayerSerial, RaceSerial, ResultId, ResultSerial, RunId,
+        RunSerial,
+    },
     moderation::{ActionKind, Appeal, Role, SubjectKind},
     player::Code,
     race::{Dealing, Format, Sample, Strength},
@@ -97,7 +100,7 @@ macro_rules! words {
     )*};
 }
 
-wrappers!(i64 as Integer: PlayerSerial, RunSerial, LeagueSerial, RaceSerial, GameSerial, LeaderboardId);
+wrappers!(i64 as Integer: PlayerSerial, RunSerial, LeagueSerial, RaceSerial, GameSerial, ResultSerial, LeaderboardId);
 wrappers!(Uuid as Uuid: PlayerId, RunId, GameId, ActionId, ResultId);
 
 words! {

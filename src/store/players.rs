@@ -9,6 +9,7 @@ use super::{
     columns::Time,
     games, leagues, races,
     requests::{self, Made},
+    results,
     rows::PlayerRow,
     sql::{Sql, row, sql, values},
     standings,
@@ -93,6 +94,7 @@ impl Store {
         let (mut tx, version) = self.revise().await?;
         ban(&mut tx, player, true, version).await?;
         leagues::end_solitary_leagues(&mut tx, player.serial).await?;
+        results::delete_solitary_results(&mut tx, player.serial).await?;
         sql("DELETE FROM players WHERE serial = $1").bind(player.serial).run(&mut tx).await?;
         tx.commit().await?;
         self.erase_log_later();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::service::{Accounts, Analysis, Clock, Daily, Leaderboards, Live, Moderation, Services, Upkeep};
+use crate::service::{Accounts, Analysis, Clock, Daily, Leaderboards, Live, Moderation, Results, Services, Upkeep};
 
 #[derive(Clone)]
 pub struct WebState(Arc<Parts>);
@@ -51,6 +51,7 @@ parts! {
     Arc<Daily> => services.daily,
     Arc<Leaderboards> => services.leaderboards,
     Arc<Live> => services.live,
+    Arc<Results> => services.results,
     Arc<Analysis> => services.analysis,
     Arc<Moderation> => services.moderation,
     Arc<Upkeep> => services.upkeep,

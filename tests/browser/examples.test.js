@@ -15,6 +15,7 @@ import { simpleGame } from '../js/support.js';
 import { pickName, visitAt } from './games.js';
 import { pressQuickly, useSite } from './harness.js';
 import { newPlayer, rankedNames, runAdmin, submitRun } from './players.js';
+import { roomOf } from './results.js';
 import { playByApi } from './sealed-games.js';
 
 const site = useSite();
@@ -115,6 +116,12 @@ const SUBJECTS = {
     return { ID: (await site.api('GET', '/moderation/log', undefined, me.token)).actions[0].id };
   },
   races: async (me) => ({ CODE: (await site.api('POST', '/races', { seconds: 120 }, me.token)).code }),
+  async results(me, run, line, t) {
+    const room = await roomOf(site, t, [me, await newPlayer(site, `Rival of ${me.name}`)], { rounds: 2 });
+    await room.play([4]);
+    for (const socket of room.sockets) await socket.send({ type: 'leave' });
+    return { ID: (await room.result()).split('/').at(-1) };
+  },
   async games(me, run, line) {
     if (line.includes('/appeal')) return { ID: await appealable('games', me, line) };
     const player = line.includes('/reports') ? await newPlayer(site, `Rival of ${me.name}`) : me;
@@ -150,7 +157,7 @@ test('every example on the API’s page works as it is printed', async (t) => {
     if (line.includes('/moderation/')) runAdmin(site, 'grant', me.id);
     const [, subject] = /\/(\w+)\/\$/.exec(line) ?? [];
     assert.ok(!subject || subject in SUBJECTS, `SUBJECTS has nothing for ${line}`);
-    const status = await statusOf(line, { TOKEN: me.token, ...(await SUBJECTS[subject]?.(me, run, line)) });
+    const status = await statusOf(line, { TOKEN: me.token, ...(await SUBJECTS[subject]?.(me, run, line, t)) });
     if (!/^(101|2\d\d)$/.test(status)) failures.push(`${status} ${line}`);
   }
   assert.deepEqual(failures, []);

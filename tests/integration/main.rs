@@ -26,6 +26,7 @@ mod puzzles;
 mod races;
 mod reminder;
 mod repeats;
+mod results;
 mod reviewing;
 mod run_page;
 mod screening;

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 
+use chrono::TimeDelta;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::support::{Player, Site, TODAY, games};
+use crate::support::{Player, Site, Socket, TODAY, games};
 
 enum Class {
     /// About a player: it appears at this place in their export, and goes when they do.
@@ -74,19 +75,19 @@ const TABLES: &[(&str, Class, &str)] = &[
     ),
     (
         "results",
-        Impersonal,
+        Exported("/results/0/ended_at"),
         "serial id race round format rounds dealing seats size seconds tile rules seed racers rated drawn started_at \
          ended_at",
     ),
     (
         "places",
-        Impersonal,
+        Exported("/results/0/standing/score"),
         "result rank player strength walked_out points score move_count board game start moves spawns trail",
     ),
-    ("totals", Impersonal, "result line rank player strength points"),
+    ("totals", Exported("/results/1/overall/points"), "result line rank player strength points"),
     (
         "ratings",
-        Impersonal,
+        Exported("/results/0/rating/volatility"),
         "player number result game played_at rival strength rival_value rival_deviation outcome weight was became \
          forfeited refunded value deviation volatility settled",
     ),
@@ -119,6 +120,14 @@ async fn busy_player(site: &Site) -> Player {
     ada.post(&format!("/players/{}/reports", ada.id), json!({"reason": "too plain"})).await.expect(204);
     site.database.admin(&["grant", "Ada"]).await;
     ada.socket(&ada.race(json!({"seconds": 60})).await).await;
+    let code = ada.send(Method::POST, "/matches").await.expect(200)["code"].take();
+    let socket = ada.socket(code.as_str().unwrap()).await;
+    site.advance(TimeDelta::seconds(8));
+    walk_out(site, socket).await;
+    let mut socket = ada.socket(&ada.race(json!({"seconds": 60, "rounds": 2})).await).await;
+    socket.send(json!({"type": "add_bot", "strength": "easy"})).await;
+    socket.say("start_now").await;
+    walk_out(site, socket).await;
     ada
 }
 
@@ -130,6 +139,15 @@ async fn host_who_removes(site: &Site, player: &Player) -> Player {
     hosting.send(json!({"type": "remove", "player": player.id})).await;
     seat.until("room", |room| room["you"].is_null()).await;
     host
+}
+
+/// Ends a round against one of the server's own bots as soon as it has started.
+async fn walk_out(site: &Site, mut socket: Socket) {
+    socket.room("countdown").await;
+    site.advance(TimeDelta::seconds(3));
+    socket.next("start").await;
+    socket.say("leave").await;
+    socket.next("finished").await;
 }
 
 #[tokio::test]

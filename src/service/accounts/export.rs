@@ -6,16 +6,16 @@ use futures_util::{Stream, TryStreamExt, stream};
 use super::{Accounts, Profile};
 use crate::{
     game::PlayedGame,
-    ids::{GameId, GameSerial, RunId},
+    ids::{GameId, GameSerial, ResultSerial, RunId},
     moderation::{Action, Case, NameReport},
     player::Player,
-    race::Race,
+    race::{Race, ResultShare},
     ranking::{Membership, Report, Run, Streaks},
     sealed::{DealtMove, SealedGame},
     service::{Error, Result},
 };
 
-/// All but the runs and games, of which a bot can have gigabytes. Leaderboard rows and reviews follow from those.
+/// All but the results, runs and games, of which a bot can have gigabytes. Leaderboard rows and reviews follow from those.
 pub struct AccountData {
     pub profile: Profile,
     /// When each token was made.
@@ -57,6 +57,22 @@ impl Accounts {
                 actions: self.store.actions_about(player, u32::MAX).await?,
                 actions_taken: self.store.actions_by(player).await?,
             },
+        })
+    }
+
+    /// Oldest first.
+    pub fn export_results(&self, player: Player) -> impl Stream<Item = Result<ResultShare>> + use<> {
+        let start = (self.store.clone(), player, ResultSerial::default(), Vec::new().into_iter());
+        stream::try_unfold(start, |(store, player, after, mut page)| async move {
+            if page.len() == 0 {
+                page = store.result_shares_after(&player, after).await?.into_iter();
+            }
+            let Some(mut share): Option<ResultShare> = page.next() else { return Ok(None) };
+            if let Some(place) = share.place.as_ref().filter(|place| place.game.is_none()) {
+                share.play = store.play_of(&share.round, place).await?;
+            }
+            let after = share.round.serial;
+            Ok(Some((share, (store, player, after, page))))
         })
     }
 

@@ -94,6 +94,7 @@ async fn export_me(
     let headers = [(header::CONTENT_TYPE, "application/json"), (header::CONTENT_DISPOSITION, file)];
     let json = export_json(
         accounts.export(&caller.player).await?,
+        accounts.export_results(caller.player.clone()),
         accounts.export_games(caller.player.clone()),
         accounts.export_runs(caller.player),
         clock.now(),

@@ -1,4 +1,4 @@
-//! Whole leaderboards as CSV, streamed.
+//! CSV that spreadsheets read safely, and whole leaderboards streamed in it.
 
 use std::{sync::Arc, time::Duration};
 
@@ -96,28 +96,44 @@ async fn download(leaderboards: &Leaderboards, client: Client, scope: Scope, que
         Scope::Record(Record::Average, _) => "score,games,margin",
         Scope::Record(..) => "score,max_tile,move_count,milliseconds,finished_at,game_id",
     };
-    // Without the BOM, Excel reads the names in a local code page.
-    let head = format!("\u{feff}rank,name,{columns},player_id\r\n").into_bytes();
+    let head = head(&format!("rank,name,{columns},player_id"));
     let rows = leaderboards.all_entries(scope, &query).await?.map(move |entries| {
         let entries = entries?;
         client.charge(TIME_FOR_A_ROW * entries.len() as u32);
         rows(&entries)
     });
-    let file = format!(
-        "attachment; filename=\"daily2048-{scope}-{}.csv\"",
-        query.division.unwrap_or(scope.usual_division()).as_str()
-    );
-    let headers = [(header::CONTENT_TYPE, "text/csv; charset=utf-8"), (header::CONTENT_DISPOSITION, &file)];
-    Ok((headers, Body::from_stream(stream::iter([Ok(head)]).chain(rows))).into_response())
+    let name = format!("{scope}-{}", query.division.unwrap_or(scope.usual_division()).as_str());
+    Ok(attachment(&name, Body::from_stream(stream::iter([Ok(head)]).chain(rows))))
+}
+
+/// A file that is short enough to write at once. Names in it must have been through [`as_text`].
+pub(super) fn file(name: &str, columns: &str, records: impl Iterator<Item = Vec<String>>) -> Result<Response> {
+    Ok(attachment(name, [head(columns), lines(records)?].concat().into()))
+}
+
+fn attachment(name: &str, body: Body) -> Response {
+    let file = format!("attachment; filename=\"daily2048-{name}.csv\"");
+    ([(header::CONTENT_TYPE, "text/csv; charset=utf-8"), (header::CONTENT_DISPOSITION, &file)], body).into_response()
+}
+
+/// Without the BOM, Excel reads the names in a local code page.
+fn head(columns: &str) -> Vec<u8> {
+    format!("\u{feff}{columns}\r\n").into_bytes()
+}
+
+fn lines(records: impl Iterator<Item: IntoIterator<Item = String>>) -> Result<Vec<u8>> {
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    for record in records {
+        writer.write_record(record).map_err(Error::internal)?;
+    }
+    writer.into_inner().map_err(Error::internal)
 }
 
 fn rows(entries: &[Entry]) -> Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    for entry in entries {
+    lines(entries.iter().map(|entry| {
         let record = [entry.rank.to_string(), as_text(&entry.player.name)].into_iter().chain(cells(entry.achieved));
-        writer.write_record(record.chain([entry.player.id.to_string()])).map_err(Error::internal)?;
-    }
-    writer.into_inner().map_err(Error::internal)
+        record.chain([entry.player.id.to_string()])
+    }))
 }
 
 fn cells(achieved: Achieved) -> Vec<String> {
@@ -140,7 +156,7 @@ fn cells(achieved: Achieved) -> Vec<String> {
 
 /// Puts an apostrophe before what a spreadsheet would take for a formula, a number or a truth value. Where the list
 /// separator is a semicolon, a cell also starts after each of those.
-fn as_text(name: &str) -> String {
+pub(super) fn as_text(name: &str) -> String {
     let guard = |cell: &str| {
         let start = cell.trim_start_matches([' ', '"']);
         let converted = start.starts_with(|c: char| c.is_ascii_digit() || "=+-@'.(＝＋－＠".contains(c))

@@ -15,6 +15,7 @@ mod puzzles;
 mod races;
 mod records;
 mod replay;
+mod results;
 mod review;
 mod runs;
 mod solve;
@@ -53,6 +54,7 @@ fn routes() -> Routes {
         .merge(account::routes())
         .merge(leagues::routes())
         .merge(races::routes())
+        .merge(results::routes())
         .merge(games::routes())
         .merge(records::routes())
         .merge(appeals::routes())

@@ -21,6 +21,7 @@ mod races;
 mod records;
 mod reference;
 mod reminder;
+mod results;
 mod run;
 mod sealed;
 mod standings;
@@ -46,6 +47,7 @@ pub fn router() -> Router<WebState> {
         .merge(practice::router())
         .merge(sealed::router())
         .merge(races::router())
+        .merge(results::router())
         .merge(guide::router())
         .merge(run::router())
         .merge(leaderboard::router())

@@ -1,4 +1,4 @@
-//! A player's public page: streaks, a calendar, a chart of scores, their best runs, and their sealed games.
+//! A player's public page: streaks, a calendar, a chart of scores, their best runs, their races and their sealed games.
 
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ use super::{
     chart::{Bar, Chart},
     dates::{first_day, month_of, week_of},
     render_for_viewer,
+    results::RaceHistory,
     standings::{division_name, record_name},
     text,
 };
@@ -25,7 +26,9 @@ use crate::{
     daily::Date,
     ranking::{Achieved, DailyBest, Division, Record},
     sealed::SealedGame,
-    service::{Accounts, Clock, Daily, ErrorCode, Leaderboards, Live, Moderation, Paging, PlayerRecord, Result},
+    service::{
+        Accounts, Clock, Daily, ErrorCode, Leaderboards, Live, Moderation, Paging, PlayerRecord, Result, Results,
+    },
     web::{
         WebState,
         auth::{Caller, viewer},
@@ -53,12 +56,14 @@ struct ProfilePage {
     games: Vec<SealedGame>,
     games_page: u64,
     game_count: u64,
+    races: Option<RaceHistory>,
 }
 
 #[derive(Deserialize)]
 struct ProfileQuery {
     month: Option<String>,
     games: Option<u32>,
+    races: Option<u32>,
 }
 
 pub fn router() -> Router<WebState> {
@@ -73,7 +78,7 @@ async fn go_to_own(caller: Option<Caller>) -> impl IntoResponse {
 
 async fn show(
     State(accounts): State<Arc<Accounts>>,
-    State(daily): State<Arc<Daily>>,
+    (State(daily), State(results)): (State<Arc<Daily>>, State<Arc<Results>>),
     (State(live), State(leaderboards)): (State<Arc<Live>>, State<Arc<Leaderboards>>),
     (State(moderation), State(clock)): (State<Arc<Moderation>>, State<Clock>),
     caller: Option<Caller>,
@@ -86,6 +91,7 @@ async fn show(
     let paging = Paging { offset: (games_page - 1) * u64::from(GAMES_A_PAGE), limit: GAMES_A_PAGE };
     let (game_count, games) = live.games_of(&player, viewer(&caller), None, paging).await?;
     let records = if game_count > 0 { leaderboards.records_of(&player).await? } else { Vec::new() };
+    let races = RaceHistory::of(&results, &player, viewer(&caller), query.races.unwrap_or(1)).await?;
     let (days, profile) = (daily.daily_bests(&player).await?, accounts.profile(player).await?.into());
     let month = match query.month {
         Some(month) => first_day(month.parse()?),
@@ -94,7 +100,18 @@ async fn show(
     let month = month.or(days.last().map(|day| day.date)).unwrap_or(clock.today());
     let own = viewer(&caller).is_some_and(|viewer| viewer.id == id);
     let may_judge = moderation.may_judge(viewer(&caller), id).await?;
-    Ok(render_for_viewer(&ProfilePage { profile, own, may_judge, days, month, records, games, games_page, game_count }))
+    Ok(render_for_viewer(&ProfilePage {
+        profile,
+        own,
+        may_judge,
+        days,
+        month,
+        records,
+        games,
+        games_page,
+        game_count,
+        races,
+    }))
 }
 
 /// A place in the calendar: a date with its run, if any.

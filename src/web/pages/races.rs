@@ -110,7 +110,7 @@ fn unknown(typed: &str) -> Response {
     (StatusCode::NOT_FOUND, render_for_viewer(&page)).into_response()
 }
 
-fn goal(settings: &RaceSettings) -> String {
+pub(super) fn goal(settings: &RaceSettings) -> String {
     match (settings.tile(), settings.duration().num_seconds()) {
         (Some(tile), _) => format!("First to {tile}"),
         (_, 60) => "Top score in 1 minute".to_owned(),

@@ -12,10 +12,11 @@ use super::{
     text::{counted, number},
 };
 use crate::{
+    ids::ResultId,
     moderation::SubjectId,
     ranking::Division,
     sealed::SealedGame,
-    service::{ErrorCode, Live, Moderation, Result},
+    service::{ErrorCode, Live, Moderation, Result, Results},
     web::{
         WebState,
         auth::{Caller, viewer},
@@ -32,6 +33,8 @@ struct Sealed;
 struct GamePage {
     game: Arc<SealedGame>,
     board: BoardView,
+    /// Of the round that it was played in, once that has ended.
+    result: Option<ResultId>,
     checked: bool,
     may_judge: bool,
 }
@@ -76,6 +79,7 @@ pub fn router() -> Router<WebState> {
 
 async fn show(
     State(live): State<Arc<Live>>,
+    State(results): State<Arc<Results>>,
     State(moderation): State<Arc<Moderation>>,
     caller: Option<Caller>,
     Path(id): Path<String>,
@@ -85,5 +89,6 @@ async fn show(
     let board = BoardView::new(game.position.board.rows().concat(), "The board");
     let checked = moderation.is_checked(SubjectId::Game(id), game.division).await?;
     let may_judge = moderation.may_judge(viewer(&caller), game.player.id).await?;
-    Ok(render_for_viewer(&GamePage { game, board, checked, may_judge }))
+    let result = results.result_with(&game).await?;
+    Ok(render_for_viewer(&GamePage { game, board, result, checked, may_judge }))
 }

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use chrono::{DateTime, Utc};
 
 use super::dates::civil;
-use crate::daily::Date;
+use crate::{daily::Date, race};
 
 /// 20,480.
 pub fn number(value: impl Borrow<u64>) -> String {
@@ -18,6 +18,33 @@ pub fn number(value: impl Borrow<u64>) -> String {
 
 pub fn rounded(value: impl Borrow<f64>) -> String {
     number(value.borrow().round() as u64)
+}
+
+/// +12, −7 or ±0.
+pub fn signed(value: impl Borrow<i64>) -> String {
+    let sign = match value.borrow() {
+        1.. => '+',
+        0 => '±',
+        _ => '−',
+    };
+    format!("{sign}{}", number(value.borrow().unsigned_abs()))
+}
+
+/// 1st, 12th, 103rd.
+pub fn ordinal(rank: impl Borrow<u32>) -> String {
+    let ending = match (rank.borrow() % 100, rank.borrow() % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{}{ending}", rank.borrow())
+}
+
+/// A tournament's millionths of a point: 100, or 66.67.
+pub fn points(millionths: impl Borrow<u32>) -> String {
+    race::points(*millionths.borrow()).to_string()
 }
 
 /// A time in which tenths matter: 7:05.3, or 1:07:05.3.
@@ -75,6 +102,13 @@ mod tests {
         assert_eq!([700, 1500, 20_000, 1_500_000].map(brief), ["700", "1.5k", "20k", "1.5M"]);
         assert_eq!([0, 425_399, 4_025_300].map(split_time), ["0:00.0", "7:05.3", "1:07:05.3"]);
         assert_eq!([1, 1200].map(|count| counted(count, "move")), ["1 move", "1,200 moves"]);
+    }
+
+    #[test]
+    fn places_points_and_changes_are_written_as_people_say_them() {
+        assert_eq!([1, 2, 3, 4, 11, 21, 112, 103].map(ordinal).join(" "), "1st 2nd 3rd 4th 11th 21st 112th 103rd");
+        assert_eq!([0, 66_666_666, 99_999_999].map(points), ["0", "66.67", "100"]);
+        assert_eq!([12, 0, -7].map(signed), ["+12", "±0", "−7"]);
     }
 
     #[test]

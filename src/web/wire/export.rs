@@ -5,13 +5,16 @@ use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Game, GameReport, LeagueSummary, Profile, Report, Run, moderation::ExportedModeration, races::scores};
+use super::{
+    Game, GameReport, LeagueSummary, Profile, Report, Run, moderation::ExportedModeration, races::scores,
+    results::ExportedResult,
+};
 use crate::{
     daily::Date,
     engine::{Outcome, RULES},
     game::PlayedGame,
     player::{Code, Player},
-    race::{Race, Who},
+    race::{Race, ResultShare, Who},
     ranking,
     sealed::{DealtMove, SealedGame},
     service::{AccountData, Error, Result},
@@ -34,7 +37,8 @@ pub struct Export {
     /// Those that the player made of sealed games.
     game_reports: Vec<GameReport>,
     moderation: ExportedModeration,
-    // These two are last, because they are streamed after the rest.
+    // These three are last, because they are streamed after the rest.
+    results: Vec<ExportedResult>,
     games: Vec<ExportedGame>,
     runs: Vec<ExportedRun>,
 }
@@ -101,9 +105,10 @@ struct ExportedSeat {
     outcome: Option<Outcome>,
 }
 
-/// The JSON of an [`Export`] in pieces, a game or run at a time.
+/// The JSON of an [`Export`] in pieces, a result, game or run at a time.
 pub fn export_json(
     data: AccountData,
+    results: impl Stream<Item = Result<ResultShare>>,
     games: impl Stream<Item = Result<(SealedGame, Vec<DealtMove>)>>,
     runs: impl Stream<Item = Result<(ranking::Run, PlayedGame)>>,
     now: DateTime<Utc>,
@@ -119,20 +124,23 @@ pub fn export_json(
         reports: data.reports.into_iter().map(Report::from).collect(),
         game_reports: data.game_reports.into_iter().map(GameReport::from).collect(),
         moderation: data.moderation.into(),
+        results: Vec::new(),
         games: Vec::new(),
         runs: Vec::new(),
     };
     let mut head = serde_json::to_vec(&head).map_err(Error::internal)?;
-    let tail = head.split_off(head.len() - "]}".len());
-    let middle = head.split_off(head.len() - r#"],"runs":["#.len());
+    let [tail, before_runs, before_games] =
+        ["]}", r#"],"runs":["#, r#"],"games":["#].map(|end| head.split_off(head.len() - end.len()));
     let games = items(games.map_ok(move |(game, moves)| ExportedGame {
         game: Game::new(&game, Some(&moves), now),
         times: moves.iter().map(|dealt| dealt.pause).collect(),
     }));
     let runs = items(runs.map(|run| run.map(|(run, game)| ExportedRun::new(run, &game))));
     Ok(stream::iter([Ok(head)])
+        .chain(items(results.map_ok(ExportedResult::from)))
+        .chain(stream::iter([Ok(before_games)]))
         .chain(games)
-        .chain(stream::iter([Ok(middle)]))
+        .chain(stream::iter([Ok(before_runs)]))
         .chain(runs)
         .chain(stream::iter([Ok(tail)])))
 }

@@ -10,7 +10,7 @@ use crate::{
     engine::{Outcome, Position},
     ids::GameId,
     player::Code,
-    race::{Dealing, Format, Play, Racer, Room, Seat, Status, Strength, Who},
+    race::{Dealing, Format, Play, Racer, Room, Seat, Status, Strength, Who, points},
     service::RoomView,
 };
 
@@ -153,7 +153,7 @@ impl RaceRoom {
         let line = |(seat, rank): (&Seat, usize)| TableLine {
             rank,
             player: seat.player().into(),
-            points: f64::from(seat.hundredths()) / 100.0,
+            points: points(seat.points),
         };
         Self {
             code: view.race.code.clone(),

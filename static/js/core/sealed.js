@@ -16,6 +16,8 @@ import { sha256 } from './sha256.js';
  * @property {number} size
  * @property {'open' | 'finished'} status
  * @property {string} commitment
+ * @property {number[][]} [start] The board that its race gave it, in place of the seed’s opening tiles.
+ * @property {string} [ends_at] Only in a race.
  * @property {Split[]} splits
  * @property {?string} started_at
  * @property {number} milliseconds Its clock at the last move.
@@ -95,7 +97,7 @@ export function checkSeed(finished, commitment, seen) {
   if (sha256(finished.seed) !== commitment) return 'commitment';
   let whole;
   try {
-    whole = Game.replay(finished.seed, finished.size, finished.moves);
+    whole = Game.replay(finished.seed, finished.size, finished.moves, finished.start?.flat());
   } catch {
     return 'outcome';
   }

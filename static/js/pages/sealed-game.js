@@ -24,7 +24,7 @@ import { Review } from '../ui/study/review.js';
 
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = {
-  over: 'No moves left', resigned: 'Resigned', time: 'Out of time', limit: 'Move limit', expired: 'Expired',
+  over: 'No moves left', resigned: 'Resigned', time: 'The race ended', limit: 'Move limit', expired: 'Expired',
 };
 /** @type {Record<string, string | undefined>} */
 const CONNECTION = { connecting: 'Connecting…', watching: 'Live', lost: 'Reconnecting…' };
@@ -52,8 +52,8 @@ function render({ score, moveCount, cells }, splits) {
 function renderActions() {
   const isOwn = currentPlayer()?.id === playerId;
   reportButton.hidden = isOwn;
-  const { status, size } = byId('studio').dataset;
-  byId('resume').hidden = !isOwn || status !== 'open' || !SEALED_SIZES.includes(Number(size));
+  const { status, size, race } = byId('studio').dataset;
+  byId('resume').hidden = !isOwn || status !== 'open' || race === 'true' || !SEALED_SIZES.includes(Number(size));
   byId('play-own').hidden = !byId('resume').hidden;
 }
 
@@ -111,9 +111,9 @@ async function study(finished, commitment, seen) {
     const replay = new Replay();
     replay.offerRealPace(times);
     byId('game-actions').append(vrsButton(recorded, times) || '');
-    // With its seed a game can be played on in free play, but only if that seed does deal it.
+    // With its seed a game can be played on in free play, but only if that seed does deal all of it.
     const isSound = check.dataset.check === 'passed';
-    const game = isSound ? Game.replay(finished.seed, finished.size, finished.moves) : recorded;
+    const game = isSound && !finished.start ? Game.replay(finished.seed, finished.size, finished.moves) : recorded;
     /** @type {import('../ui/study/review.js').Source} */
     const source = ({ from, limit }, signal) =>
       api('GET', `${path}/review?from=${from}&limit=${limit}`, undefined, signal);
@@ -143,7 +143,8 @@ async function load() {
     // The page is whole without the player's bests.
     const asked = [api('GET', path), api('GET', `/players/${playerId}/records`).catch(() => null)];
     const [sealed, personal] = await Promise.all(asked);
-    bests = personal?.splits.filter((/** @type {any} */ split) => split.size === sealed.size) ?? [];
+    // A race's game is no attempt at a record, so its splits are not compared.
+    if (!sealed.ends_at) bests = personal?.splits.filter((/** @type {any} */ it) => it.size === sealed.size) ?? [];
     tellPlayer(sealed);
     if (sealed.status === 'open') watch(sealed);
     else study(sealed, firstCommitment(sealed), []);

@@ -1,39 +1,35 @@
 //! The results of rounds, which outlive their rooms.
 
+mod reading;
+mod rows;
+
+use rows::spawn_byte;
+
 use super::{
     Conn, Result, columns,
     sql::{Arg, row, sql, values},
 };
 use crate::{
-    engine::{Position, RULES, Seed, Spawn},
+    engine::{Position, RULES, Seed},
     game::Tiles,
     ids::{PlayerSerial, RaceSerial},
-    race::{Dealing, Format, Place, Played, Racer, RoundResult, Strength},
+    race::{Place, Played, Racer, RoundResult, Strength},
 };
 
 /// Fails with `Taken` if this round of the room has a result already.
 pub(super) async fn add(tx: &mut Conn, race: RaceSerial, result: &RoundResult) -> Result<()> {
     let RoundResult { id, settings, round, started_at, ended_at, rated, drawn, ref places, ref table } = *result;
-    let (format, rounds) = match settings.format {
-        Format::Casual => ("casual", 1),
-        Format::Tournament { rounds } => ("tournament", rounds),
-        Format::Match => ("match", 1),
-    };
-    let dealing = match settings.dealing {
-        Dealing::Shared => "shared",
-        Dealing::Sealed => "sealed",
-        Dealing::Midgame => "midgame",
-    };
-    let is_shared = settings.dealing == Dealing::Shared;
+    let is_shared = !settings.is_sealed();
     let seed = places.iter().find_map(open_seed).filter(|_| is_shared).map(Seed::as_str);
     let insert =
         sql("INSERT INTO results (id, race, round, format, rounds, dealing, seats, size, seconds, tile, rules,
                                            seed, racers, rated, drawn, started_at, ended_at)
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
                       RETURNING serial");
-    let insert = insert.bind(id).bind(race).bind(round).bind(format).bind(rounds).bind(dealing);
-    let insert = insert.bind(settings.seats as u64).bind(settings.size).bind(settings.seconds()).bind(settings.tile());
-    let insert = insert.bind(RULES).bind(seed).bind(places.len() as u64).bind(rated).bind(drawn);
+    let insert = insert.bind(id).bind(race).bind(round).bind(settings.format).bind(settings.rounds());
+    let insert = insert.bind(settings.dealing).bind(settings.seats as u64).bind(settings.size);
+    let insert = insert.bind(settings.seconds()).bind(settings.tile()).bind(RULES).bind(seed);
+    let insert = insert.bind(places.len() as u64).bind(rated).bind(drawn);
     let serial = insert.bind(started_at).bind(ended_at).number(tx).await?;
 
     let rows = places.iter().zip(1..).map(|(place, rank)| place_row(serial, rank, place, is_shared));
@@ -70,14 +66,18 @@ fn place_row(result: i64, rank: u32, place: &Place, is_shared: bool) -> [Arg; 14
     let start = on_secret_seed.map(|game| game.start());
     let spawns = on_secret_seed.map(|game| game.turns().map(|turn| spawn_byte(turn.spawn)).collect::<Vec<_>>());
     let moves = play.map(|play| columns::pack_moves(play.game.moves()));
-    let trail = play.map(|play| {
-        play.trail.iter().flat_map(|sample| [sample.at, sample.score]).flat_map(u32::to_le_bytes).collect::<Vec<_>>()
-    });
+    let trail = play.map(|play| &play.trail[..]);
     row![
         result, rank, player, strength, walked_out, points, score, move_count, board, game, start, moves, spawns, trail
     ]
 }
 
-fn spawn_byte(spawn: Spawn) -> u8 {
-    spawn.cell as u8 | spawn.exponent << 6
+/// Deletes the results that only this player is left in. Their places in the others go with their own row.
+pub(super) async fn delete_solitary_results(tx: &mut Conn, player: PlayerSerial) -> Result<()> {
+    let delete = sql("DELETE FROM results
+                      WHERE serial IN (SELECT result FROM places WHERE player = $1
+                                       UNION SELECT result FROM totals WHERE player = $1)
+                      AND NOT EXISTS (SELECT 1 FROM places WHERE result = results.serial AND player <> $1)
+                      AND NOT EXISTS (SELECT 1 FROM totals WHERE result = results.serial AND player <> $1)");
+    delete.bind(player).run(tx).await.map(drop)
 }
