@@ -278,6 +278,8 @@ async fn a_runs_card_is_a_png_that_caches_may_keep_until_the_run_is_gone() {
 
     let again = || Answer::of(site.request(Method::GET, path).header("if-none-match", &headers["etag"]));
     assert_eq!(again().await.status, 304);
+    ada.patch("/me", json!({"name": "Grace"})).await.expect(200);
+    assert_eq!(again().await.status, 200);
     ada.send(Method::DELETE, "/me").await.expect(204);
     assert_eq!(again().await.status, 404);
 }

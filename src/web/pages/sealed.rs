@@ -21,6 +21,7 @@ use crate::{
         WebState,
         auth::{Caller, viewer},
         extract::Path,
+        origin::Origin,
     },
 };
 
@@ -35,6 +36,9 @@ struct GamePage {
     board: BoardView,
     /// Of the round that it was played in, once that has ended.
     result: Option<ResultId>,
+    origin: Origin,
+    /// Whether the viewer can take its score into a game of their own.
+    is_challenge: bool,
     checked: bool,
     may_judge: bool,
 }
@@ -82,6 +86,7 @@ async fn show(
     State(results): State<Arc<Results>>,
     State(moderation): State<Arc<Moderation>>,
     caller: Option<Caller>,
+    origin: Origin,
     Path(id): Path<String>,
 ) -> Result<Response> {
     let id = id.parse().map_err(|_| ErrorCode::NotFound.because("No game has this address. It may be cut short."))?;
@@ -90,5 +95,8 @@ async fn show(
     let checked = moderation.is_checked(SubjectId::Game(id), game.division).await?;
     let may_judge = moderation.may_judge(viewer(&caller), game.player.id).await?;
     let result = results.result_with(&game).await?;
-    Ok(render_for_viewer(&GamePage { game, board, result, checked, may_judge }))
+    let is_own = viewer(&caller).is_some_and(|viewer| viewer.id == game.player.id);
+    let is_ranked = game.finish.is_some() && game.race.is_none() && game.size().side() <= 5;
+    let is_challenge = is_ranked && !is_own && game.position.score > 0;
+    Ok(render_for_viewer(&GamePage { game, board, result, origin, is_challenge, checked, may_judge }))
 }

@@ -254,3 +254,20 @@ async fn the_pages_show_records_leagues_games_in_play_and_a_players_games() {
         assert_eq!(site.page(path).await.status, 404, "{path}");
     }
 }
+
+#[tokio::test]
+async fn a_game_that_has_ended_has_a_picture_and_is_a_score_for_others_to_beat() {
+    let site = Site::start().await;
+    let ada = site.player("Ada").await;
+    let mut game = Sealed::start(&ada, 5).await;
+    game.play(40).await;
+    let (page, picture) = (game.path(""), game.path("/card.png"));
+    assert_eq!(site.page(&picture).await.status, 409);
+    assert!(!site.page(&page).await.text.contains("og:image"));
+
+    let id = game.resign().await["id"].take();
+    let (text, challenge) = (site.page(&page).await.text, format!("/sealed?size=5&amp;beat={}", id.as_str().unwrap()));
+    assert!(text.contains(&format!("og:image\" content=\"{}{picture}\"", site.origin)) && text.contains(&challenge));
+    assert!(!ada.page(&page).await.text.contains(&challenge));
+    assert_eq!(site.page(&picture).await.header("content-type"), "image/png");
+}
