@@ -8,6 +8,7 @@ mod daily;
 pub mod engine;
 mod formats;
 mod game;
+mod house;
 mod ids;
 mod moderation;
 mod player;

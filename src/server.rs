@@ -61,6 +61,9 @@ pub(crate) struct Settings {
     /// Accept names that the word filter would refuse
     #[arg(long, env = "DAILY2048_NO_WORD_FILTER", value_parser = FalseyValueParser::new())]
     no_word_filter: bool,
+    /// Show no house bots' scores on the daily, which spares the processor time and memory of their games
+    #[arg(long, env = "DAILY2048_NO_HOUSE_SCORES", value_parser = FalseyValueParser::new())]
+    no_house_scores: bool,
     /// The most open connections; three quarters of them may be event streams and sockets
     #[arg(long, env = "DAILY2048_MAX_CONNECTIONS", value_name = "N", default_value_t = 16_000)]
     #[arg(value_parser = clap::value_parser!(u32).range(4..))]
@@ -158,7 +161,15 @@ impl Server {
         let names = NameRules { word_filter: !settings.no_word_filter };
         let review_cache = u64::from(settings.review_cache) * 1_000_000;
         let (group_commit, screening_threads) = (settings.group_commit as usize, settings.screening_threads as usize);
-        let services = Arc::new(Services::new(&store, &clock, names, group_commit, review_cache, screening_threads));
+        let services = Arc::new(Services::new(
+            &store,
+            &clock,
+            names,
+            group_commit,
+            review_cache,
+            screening_threads,
+            !settings.no_house_scores,
+        ));
         let site = Arc::new(Site {
             public_url: settings.public_url,
             contact: settings.contact.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty()),

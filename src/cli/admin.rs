@@ -184,7 +184,7 @@ async fn perform(store: &Store, task: Task, reason: Option<&str>) -> Result {
             print(&wire::ActionLog::new(moderation.log(operator, Paging { offset, limit }).await?, offset))
         }
         Task::Reports { limit } => {
-            let (analysis, mut lines) = (Analysis::new(store.clone(), clock.clone()), Vec::new());
+            let (analysis, mut lines) = (Analysis::new(store.clone(), clock.clone(), false), Vec::new());
             for reported in moderation.latest_reports(operator, limit).await? {
                 lines.push(match reported {
                     Reported::Run(report, run) => ReportLine::Run {

@@ -62,6 +62,7 @@ impl Services {
         group_commit: usize,
         review_cache: u64,
         screening_threads: usize,
+        has_house_scores: bool,
     ) -> Self {
         let cache = Arc::new(PageCache::default());
         Self {
@@ -70,7 +71,7 @@ impl Services {
             leaderboards: Arc::new(Leaderboards::new(store.clone(), clock.clone(), cache.clone(), names)),
             live: Arc::new(Live::new(store.clone(), clock.clone(), cache.clone())),
             results: Arc::new(Results::new(store.clone(), clock.clone())),
-            analysis: Arc::new(Analysis::new(store.clone(), clock.clone())),
+            analysis: Arc::new(Analysis::new(store.clone(), clock.clone(), has_house_scores)),
             screener: Screener::new(store.clone(), clock.clone(), cache.clone(), screening_threads),
             moderation: Arc::new(Moderation::new(store.clone(), clock.clone(), cache)),
             upkeep: Arc::new(Upkeep::new(store.clone(), review_cache)),

@@ -24,14 +24,17 @@ const SERVER = join(dirname(BINARY), 'examples', 'clocked_server');
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const KEYS = { U: 'ArrowUp', D: 'ArrowDown', L: 'ArrowLeft', R: 'ArrowRight' };
 
-/** Starts a server on the tests' clock, with `database` or else a new one, which may be a copy of the file `copyOf`. */
-export async function startServer({ database, copyOf, port = 0, args = [] } = {}) {
+/**
+ * Starts a server on the tests' clock, with `database` or else a new one, which may be a copy of the file `copyOf`.
+ * Only with `house` do its bots play the daily, which is slow in a debug build.
+ */
+export async function startServer({ database, copyOf, port = 0, args = [], house = false } = {}) {
   assert.ok(existsSync(SERVER), `${SERVER} is missing: run cargo build --bins --examples, or set DAILY2048_BIN`);
   const folder = database ? null : mkdtempSync(join(tmpdir(), 'daily2048-'));
   database ??= join(folder, 'test.db');
   if (copyOf) copyFileSync(copyOf, database);
   // Background screening changes runs and games at moments of its own, so a test has to ask for it, by its flag.
-  const env = { ...process.env, DAILY2048_SCREENING_THREADS: '0' };
+  const env = { ...process.env, DAILY2048_SCREENING_THREADS: '0', DAILY2048_NO_HOUSE_SCORES: house ? '0' : '1' };
   const flags = ['--listen', `127.0.0.1:${port}`, '--database', database, '--no-rate-limit', ...args];
   const child = spawn(SERVER, flags, { env });
   let log = '';
@@ -81,7 +84,7 @@ function isExpected(message) {
 }
 
 /** Call once at the top of a test file. The server and the browser last for that file. */
-export function useSite() {
+export function useSite(serverOptions) {
   const site = {
     /** The time of the server and of every visitor, in milliseconds since 1970. */
     now,
@@ -139,7 +142,7 @@ export function useSite() {
     },
   };
   before(async () => {
-    site.server = await startServer();
+    site.server = await startServer(serverOptions);
     site.url = site.server.url;
     site.browser = await launchBrowser();
   });

@@ -14,6 +14,7 @@ mod errors;
 mod faults;
 mod fixture;
 mod guards;
+mod house;
 mod importing;
 mod leaderboards;
 mod leagues;

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 10] = [
     &["engine", "ids"],
     &["game"],
     &["formats", "solver", "daily", "player"],
-    &["review", "race", "ranking"],
+    &["review", "race", "ranking", "house"],
     &["puzzle", "sealed", "moderation"],
     &["store"],
     &["service"],

@@ -1,4 +1,6 @@
-//! Dates.
+//! Dates, and the house bots' scores on their tiles.
+
+use std::sync::Arc;
 
 use axum::extract::{FromRef, FromRequestParts, State};
 use axum::http::request::Parts;
@@ -11,7 +13,8 @@ use super::Routes;
 use crate::{
     daily::{Date, Status},
     engine::{RULES, Size},
-    service::{Clock, Error, ErrorCode, Result},
+    house,
+    service::{Analysis, Client, Clock, Error, ErrorCode, Result},
     web::{
         WebState,
         extract::{Json, Path},
@@ -19,7 +22,7 @@ use crate::{
 };
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_date))
+    Routes::new().routes(routes!(get_date)).routes(routes!(get_house_scores))
 }
 
 /// The `{date}` of a route.
@@ -72,4 +75,35 @@ async fn get_date(State(clock): State<Clock>, DateInPath(date): DateInPath) -> J
         seed: date.seed().to_string(),
         rules: RULES,
     })
+}
+
+#[derive(Serialize, ToSchema)]
+struct HouseScores {
+    date: Date,
+    /// The lowest first. Empty on a server that has turned them off.
+    scores: Vec<HouseScore>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct HouseScore {
+    #[schema(example = "Rookie")]
+    name: &'static str,
+    score: u64,
+    max_tile: u64,
+}
+
+/// The house bots' scores on a date's tiles
+///
+/// Six marks to pass, from random moves to the strongest solver. They are on no leaderboard, and their moves are never
+/// given. Before the date opens the answer is `date_upcoming`.
+#[utoipa::path(get, path = "/daily/{date}/house", tag = "daily", params(DateInPath),
+    responses((status = 200, description = "The scores", body = HouseScores)))]
+async fn get_house_scores(
+    State(analysis): State<Arc<Analysis>>,
+    client: Client,
+    DateInPath(date): DateInPath,
+) -> Result<Json<HouseScores>> {
+    let scores = analysis.house_scores(&client, date).await?;
+    let score = |&house::HouseScore { name, score, max_tile }| HouseScore { name, score, max_tile };
+    Ok(Json(HouseScores { date, scores: scores.iter().map(score).collect() }))
 }
