@@ -3,7 +3,9 @@ import { test } from 'node:test';
 
 import { DAY, NOON, button, pickName, visitAt } from './games.js';
 import { PHONE, assertAccessible, useSite } from './harness.js';
-import { assertEncodes, assertFitsWidth, dialogButton, newPlayer, openAs, rankedNames, submitRun } from './players.js';
+import {
+  assertEncodes, assertFitsWidth, choose, dialogButton, newPlayer, openAs, rankedNames, submitRun,
+} from './players.js';
 
 const site = useSite();
 const members = (page) => page.locator('#members bdi').allTextContents();
@@ -81,7 +83,7 @@ test('a member’s open page follows a replaced code, and anyone else’s stops 
   await assertEncodes(site, page.locator('.qr'), `${site.url}/leagues/${code}`);
   await submitRun(site, maker, 20);
   await page.locator('#ranks', { hasText: 'Replacer' }).waitFor();
-  await page.getByRole('link', { name: 'Month' }).click();
+  await choose(page, 'Period', 'Month');
   await heading(page, 'January 2027');
 
   await heading(outsider, 'This link no longer works');

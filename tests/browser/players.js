@@ -67,3 +67,10 @@ export async function signOut(page) {
   await dialogButton(page, 'Sign out').click();
   await page.locator('#recover').waitFor();
 }
+
+/** Picks `choice` in one of the menus above a leaderboard: Record, Period, Players or Ranked among. */
+export async function choose(page, menu, choice) {
+  await page.getByRole('button', { name: `${menu}:` }).click();
+  const link = page.locator('.menu:popover-open').getByText(choice, { exact: true });
+  await Promise.all([page.waitForNavigation(), link.click()]);
+}

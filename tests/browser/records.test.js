@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { PHONE, assertAccessible, useSite } from './harness.js';
-import { assertFitsWidth, newPlayer, openAs, rankedNames } from './players.js';
+import { assertFitsWidth, choose, newPlayer, openAs, rankedNames } from './players.js';
 import { playByApi } from './sealed-games.js';
 
 const site = useSite();
@@ -38,15 +38,15 @@ test('a game shows as in play, and then in the records, without a reload', async
   await assertAccessible(page);
 });
 
-test('tabs keep the period and the league, and today is the UTC date wherever the visitor is', async (t) => {
+test('menus keep the period and the league, and today is the UTC date wherever the visitor is', async (t) => {
   const [cy, di] = [await newPlayer(site, 'Cy'), await newPlayer(site, 'Di')];
   for (const player of [cy, di]) await (await play(player, 5, 0)).resign();
   await site.api('POST', '/leagues', { name: 'Office' }, di.token);
   const page = await openAs(site, t, di, '/records', { timezoneId: 'Pacific/Kiritimati' });
-  for (const name of ['Day', 'Office', '5×5']) await link(page, name).click();
+  for (const step of [['Period', 'Day'], ['Ranked among', 'Office'], ['Record', '5×5']]) await choose(page, ...step);
   await page.getByText('You are #1').waitFor();
   assert.deepEqual(await rankedNames(page), ['Di']);
-  await link(page, 'Everyone').click();
+  await choose(page, 'Ranked among', 'Everyone');
   await page.getByText('You are #2').waitFor();
 
   await page.locator('#pulse', { hasText: /^Live$/ }).waitFor();
@@ -67,7 +67,7 @@ test('a member’s page follows a league to its new code, and another’s says t
   await (await play(eve, 4, 3)).resign();
   await member.getByText('You are #1').waitFor();
   assert.equal(new URL(member.url()).searchParams.get('league'), replaced.code);
-  await link(member, 'Month').click();
+  await choose(member, 'Period', 'Month');
   await member.waitForURL(/period=month/);
   assert.deepEqual(await rankedNames(member), ['Eve']);
 
@@ -75,4 +75,23 @@ test('a member’s page follows a league to its new code, and another’s says t
   await assertFitsWidth(stranger);
   await link(stranger, 'See everyone’s records').click();
   await stranger.waitForURL((url) => url.search === '');
+});
+
+test('on a small phone without JavaScript, every menu is above the table and opens within the screen', async (t) => {
+  const gus = await newPlayer(site, 'Gus');
+  const { code } = await site.api('POST', '/leagues', { name: 'W'.repeat(24) }, gus.token);
+  const page = await site.open(t, `/records?league=${code}`, { ...SMALL, javaScriptEnabled: false });
+  const table = await page.locator('#standings').boundingBox();
+  const menus = await page.locator('.filters button').all();
+  assert.equal(menus.length, 4);
+  for (const menu of menus) {
+    assert.ok((await menu.boundingBox()).y < table.y);
+    await menu.tap();
+    const { x, width } = await page.locator(':popover-open').boundingBox();
+    assert.ok(x >= 0 && x + width <= 320, await menu.textContent());
+    await page.keyboard.press('Escape');
+  }
+  for (const record of ['Bot average', '4×4']) await choose(page, 'Record', record);
+  await page.getByRole('button', { name: 'Players: Bots' }).waitFor();
+  assert.equal(new URL(page.url()).searchParams.get('league'), code);
 });

@@ -43,7 +43,7 @@ function showGone() {
   const notice = h('p', { class: 'notice warning', role: 'status' });
   fill(notice, text, h('a', { href: location.pathname }, 'See everyone’s records'));
   document.querySelector('.leaderboard-tabs')?.replaceWith(notice);
-  byId('beside').remove();
+  for (const id of ['among', 'beside']) byId(id).remove();
 }
 
 async function followGames() {

@@ -1,32 +1,39 @@
-//! The rows of tabs that lead from one leaderboard to its neighbours.
+//! The menus that lead from one leaderboard to its neighbours.
 
 use super::address::{Address, Span};
 use crate::ranking::{Division, Record};
 
 pub struct Tab {
     pub label: &'static str,
+    /// Empty where the label says it all.
+    pub meaning: &'static str,
     pub href: String,
     pub current: bool,
 }
 
 impl Address {
-    /// Each row of tabs, with its name.
+    /// Each menu, with its name.
     pub fn tabs(&self) -> Vec<(&'static str, Vec<Tab>)> {
         let records = self.record.map(|_| ("Record", self.record_tabs()));
-        let others = [("Period", self.span_tabs()), ("Division", self.division_tabs())];
+        let others = [("Period", self.span_tabs()), ("Players", self.division_tabs())];
         // An average is always of a month and of bots.
         records.into_iter().chain(others.into_iter().filter(|_| self.record != Some(Record::Average))).collect()
     }
 
     fn record_tabs(&self) -> Vec<Tab> {
         let tab = |record| {
-            let (span, division) = match (self.record, record) {
-                (_, Record::Average) => (Span::Month, Division::Bots),
-                (Some(Record::Average), _) => (Span::AllTime, Division::People),
+            let (span, division) = match record {
+                Record::Average => (Span::Month, Division::Bots),
                 _ => (self.span, self.division),
             };
             let address = Self { record: Some(record), span, division, page: 1, ..self.clone() };
-            Tab { label: record_name(record), href: address.href(), current: self.record == Some(record) }
+            let meaning = match record {
+                Record::Score4 => "The highest scores",
+                Record::Score5 => "The same, on a larger board",
+                Record::Fastest2048 => "Against the clock",
+                Record::Average => "The steadiest programs",
+            };
+            Tab { label: record_name(record), meaning, href: address.href(), current: self.record == Some(record) }
         };
         Record::ALL.map(tab).into()
     }
@@ -41,7 +48,7 @@ impl Address {
                 (_, division) => division,
             };
             let address = Self { span, division, date: self.date.filter(|_| !is_present), page: 1, ..self.clone() };
-            Tab { label, href: address.href(), current: span == self.span }
+            Tab { label, meaning: "", href: address.href(), current: span == self.span }
         };
         let spans = [
             (Span::Day, "Day"),
@@ -58,6 +65,11 @@ impl Address {
         let divisions = Division::ALL.into_iter().filter(|&d| self.span != Span::Streaks || d != Division::Freestyle);
         let tab = |division| Tab {
             label: division_name(division),
+            meaning: match division {
+                Division::People => "Choosing their own moves",
+                Division::Bots => "Programs that players wrote",
+                Division::Freestyle => "Ranked apart after a check",
+            },
             href: self.in_division(division).href(),
             current: division == self.division,
         };
@@ -84,7 +96,14 @@ pub fn division_name(division: Division) -> &'static str {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::web::pages::standings::address::tests::address;
+
+    #[test]
+    fn leaving_the_bots_average_stays_among_bots() {
+        let average = Address { record: Some(Record::Average), division: Division::Bots, ..address("month", None) };
+        assert_eq!(average.record_tabs()[0].href, "/records/4x4?period=month&division=bots");
+    }
 
     #[test]
     fn tabs_keep_a_past_date_and_otherwise_follow_the_calendar() {
