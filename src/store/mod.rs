@@ -18,6 +18,7 @@ mod leagues;
 mod matches;
 mod open;
 mod players;
+mod presence;
 mod race_rows;
 mod races;
 mod ratings;

@@ -133,6 +133,9 @@ fn prepare(path: &str) -> Body {
         return Body { plain: contents(path).into_owned().into(), gzipped: None };
     }
     let mut text = strip(path, &String::from_utf8_lossy(&contents(path)));
+    if path.ends_with(".css") {
+        text = text.lines().map(inline_import).collect();
+    }
     if matches!(path, WORKER | MANIFEST) {
         let offline = CATALOGUE.files.keys().filter(|path| path.contains('/') && !path.ends_with(".png"));
         let offline: Vec<&str> = offline.map(AsRef::as_ref).collect();
@@ -141,6 +144,13 @@ fn prepare(path: &str) -> Body {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
     let gzipped = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).ok();
     Body { plain: text.into(), gzipped: gzipped.map(Bytes::from) }
+}
+
+/// A line of a stylesheet, or the sheet that it imports. One file compresses better than several, and comes sooner.
+fn inline_import(line: &str) -> String {
+    let path =
+        line.strip_prefix("@import '").and_then(|rest| rest.strip_suffix("';")).map(|name| format!("css/{name}"));
+    path.map_or_else(|| format!("{line}\n"), |path| strip(&path, &String::from_utf8_lossy(&contents(&path))))
 }
 
 fn all_imports(script: &str) -> Vec<String> {

@@ -10,6 +10,7 @@ import { useSite } from './harness.js';
 
 const site = useSite();
 const STATIC = new URL('../../static/', import.meta.url);
+const sourceOf = (path) => readFileSync(new URL(path, STATIC), 'utf8');
 
 /** The name, the source and the served text of each file in a folder. */
 async function filesOf(kind) {
@@ -18,7 +19,7 @@ async function filesOf(kind) {
   const files = [];
   for (const path of names.map((name) => `${kind}/${name}`)) {
     const served = await (await fetch(`${site.url}/static/any/${path}`)).text();
-    files.push([path, readFileSync(new URL(path, STATIC), 'utf8'), served]);
+    files.push([path, sourceOf(path), served]);
   }
   return files;
 }
@@ -41,6 +42,7 @@ test('every stylesheet is served with the rules of its source', async (t) => {
     return [...sheet.cssRules].map((rule) => rule.cssText.replace(/\s+/g, ' ').replace(/([,:]) /g, '$1'));
   };
   for (const [path, source, served] of await filesOf('css')) {
-    assert.deepEqual(await page.evaluate(rulesOf, served), await page.evaluate(rulesOf, source), path);
+    const whole = source.replace(/^@import '(.*)';/gm, (_, name) => sourceOf(`css/${name}`));
+    assert.deepEqual(await page.evaluate(rulesOf, served), await page.evaluate(rulesOf, whole), path);
   }
 });

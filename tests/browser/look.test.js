@@ -9,6 +9,7 @@ import {
   WON_AND_OVER, button, drawingOf, drawn, openBoard, pickName, resultFigures, resume, says, shows,
 } from './games.js';
 import { PHONE, assertAccessible, launchBrowser, press, pressQuickly, readBoard, useSite } from './harness.js';
+import { newPlayer } from './players.js';
 import { firstLoad } from './weight.js';
 
 const site = useSite();
@@ -38,7 +39,11 @@ test('the board, the score and the controls fit each screen without scrolling', 
     for (const [width, height] of SCREENS) {
       await page.setViewportSize({ width, height });
       const overflow = await page.locator('html').evaluate((html) => [html.scrollWidth, html.scrollHeight]);
-      assert.deepEqual(overflow, [width, height], `${path} at ${width}×${height}`);
+      // On a phone, what is on today begins in view and goes on below.
+      const scrolls = path === '/' && width < 1200;
+      assert.deepEqual(overflow, [width, scrolls ? overflow[1] : height], `${path} at ${width}×${height}`);
+      const lowest = await page.locator(scrolls ? '#today strong' : '.controls').first().boundingBox();
+      assert.ok(lowest.y + lowest.height <= height, `${path} at ${width}×${height}`);
       const board = await page.locator('#board').boundingBox();
       assert.ok(board.width > 0.8 * Math.min(width, height), `the board is ${board.width} at ${width}×${height}`);
     }
@@ -46,12 +51,14 @@ test('the board, the score and the controls fit each screen without scrolling', 
 });
 
 test('the first load of / is at most 40 KB, and nothing shifts, also with a saved 6×6 run', async (t) => {
+  await newPlayer(site, 'The longest of all names', 100);
   for (const options of [PHONE, {}]) {
     const page = await site.visitor(t, options);
     await (await page.context().newCDPSession(page)).send('Emulation.setCPUThrottlingRate', { rate: 8 });
     const { bytes, shift } = await firstLoad(page, '/');
     assert.ok(bytes > 10_000 && bytes <= 40_000, `${bytes} bytes`);
     assert.equal(shift, 0);
+    assert.match(await page.locator('#today-leader').textContent(), /longest/);
     await button(page, '6×6').click();
     await press(page, 'LDRULDRU');
     assert.equal((await firstLoad(page, '/')).shift, 0);

@@ -12,6 +12,7 @@ export async function firstLoad(page, path) {
   await page.waitForFunction(() => performance.getEntriesByName('first-contentful-paint').length > 0);
   release();
   await page.locator('#board[data-cells]').waitFor();
+  if (path === '/') await page.locator('#today-crowd:not(:empty)').waitFor();
   await page.waitForLoadState();
   await page.unrouteAll({ behavior: 'wait' });
   return page.evaluate(async () => {

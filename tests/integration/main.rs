@@ -19,6 +19,7 @@ mod importing;
 mod leaderboards;
 mod leagues;
 mod moderation;
+mod overview;
 mod pages;
 mod periods;
 mod players;

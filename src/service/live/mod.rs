@@ -8,6 +8,7 @@ mod coordinator;
 mod game;
 mod games;
 mod matches;
+mod presence;
 mod races;
 mod room;
 mod rooms;
@@ -34,6 +35,7 @@ pub struct Live {
     games: Inbox<Games>,
     /// Works out the moves of the server's own bots.
     opponents: Arc<Workers>,
+    last_count: presence::LastCount,
 }
 
 impl Live {
@@ -45,6 +47,7 @@ impl Live {
             rooms: Inbox::new(),
             games: Inbox::new(),
             opponents: Arc::new(Workers::new("opponents", 1)),
+            last_count: Default::default(),
         }
     }
 

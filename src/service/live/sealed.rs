@@ -29,7 +29,7 @@ use crate::{
 };
 
 /// A game is in play for this long after a move.
-const IN_PLAY: TimeDelta = TimeDelta::minutes(2);
+pub(super) const IN_PLAY: TimeDelta = TimeDelta::minutes(2);
 
 impl Live {
     /// The player's open game of this size, and whether it has just been made.

@@ -10,6 +10,7 @@ mod games;
 mod leaderboards;
 mod leagues;
 mod moderation;
+mod overview;
 mod players;
 mod puzzles;
 mod races;
@@ -42,6 +43,7 @@ fn routes() -> Routes {
     OpenApiRouter::with_openapi(document::Base::openapi())
         .merge(document::routes())
         .merge(daily::routes())
+        .merge(overview::routes())
         .merge(replay::routes())
         .merge(runs::routes())
         .merge(solve::routes())

@@ -14,6 +14,7 @@ import { onKeys } from '../ui/play/input.js';
 import { announce, loadOrWarn, toast } from '../ui/common/notices.js';
 import { Picker } from '../ui/board/picker.js';
 import { Session } from '../ui/play/session.js';
+import { showToday } from '../ui/play/today.js';
 
 /** @import { Command } from '../core/keys.js' */
 
@@ -176,3 +177,4 @@ byId('share').addEventListener('click', async () => {
 addEventListener('hashchange', () => location.hash.includes('=') && readAddress());
 onKeys(command);
 readAddress();
+showToday();

@@ -1,6 +1,8 @@
 // templates/game.html: the figures above the board, the controls around it, and the notice of 2048.
 
+import { toRows } from '../../core/board.js';
 import { formatNumber } from '../../core/format.js';
+import { keysStarting, readText, write } from '../../io/storage.js';
 import { BoardView } from '../board/board.js';
 import { EFFECTS, animate, slideTime } from '../board/motion.js';
 import { byId, setText } from '../common/dom.js';
@@ -23,6 +25,8 @@ export class GameFrame {
   #gain;
   /** @type {{dismiss: () => void, shownAt: number} | null} */
   #notice = null;
+  /** Whether no move has been made on this device. One from before the mark was kept has a best score. */
+  #isNew = readText('moved') === null && keysStarting('best:').length === 0;
 
   /**
    * @param {(command: Command) => unknown} command Takes a swipe, or the press of a `data-command` button.
@@ -47,6 +51,22 @@ export class GameFrame {
       setText(byId(id), formatNumber(figure));
       byId(id).classList.toggle('long', figure >= 1e5);
     }
+    if (this.#isNew) this.#showHowToMove(figures.moves);
+  }
+
+  /**
+   * Until the first move, over a row that has no tile.
+   * @param {number} moves
+   */
+  #showHowToMove(moves) {
+    const rows = toRows(this.board.cells);
+    const isEmpty = (/** @type {number} */ row) => rows[row]?.every((value) => !value);
+    const row = [2, 1, 3].find(isEmpty);
+    const sign = byId('how-to-move');
+    sign.hidden = moves > 0 || !row || !this.board.cells.some(Boolean);
+    sign.style.setProperty('--row', `${(Number(row) + 0.5) / rows.length}`);
+    if (moves > 0) write('moved', {});
+    this.#isNew = moves === 0;
   }
 
   /**

@@ -82,7 +82,8 @@ export function onSwipes(surface, move) {
     presses.set(event.pointerId, event);
     if (others.length > 0 && isAtEdge(event)) return;
     const pinches = others.some((other) => !isAtEdge(other) && event.timeStamp - other.timeStamp < RESTING_TIME);
-    const isOurs = event.button === 0 && surface.contains(/** @type {Node} */ (event.target));
+    const target = /** @type {Element} */ (event.target);
+    const isOurs = event.button === 0 && surface.contains(target) && !target.closest('.scrolls');
     held = start = isOurs && !pinches && !belongsElsewhere(event) ? event : null;
     moved = dragged = false;
   };
