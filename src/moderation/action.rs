@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// `approve` closes a case and marks its run or finished game as checked; `dismiss` only closes it. `grant` and `revoke`
-/// are the operator's alone.
+/// are the operator's alone. `refund` is the server's: it has given a player back the rating points that their game lost
+/// to a rival who has been set apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ActionKind {
@@ -26,13 +27,14 @@ pub enum ActionKind {
     Unban,
     Grant,
     Revoke,
+    Refund,
 }
 
 impl ActionKind {
     /// The change that takes this one back.
     pub fn inverse(self) -> Self {
         match self {
-            Self::Dismiss | Self::Approve | Self::Rename => self,
+            Self::Dismiss | Self::Approve | Self::Rename | Self::Refund => self,
             Self::MoveToFreestyle => Self::MoveToPeople,
             Self::MoveToPeople => Self::MoveToFreestyle,
             Self::Hide => Self::Unhide,
@@ -58,7 +60,8 @@ impl ActionKind {
     }
 }
 
-/// Who took an action. `screening` is the server, when it moves a run or game after its player has had the result.
+/// Who took an action. `screening` is the server, when it moves a run or game after its player has had the result,
+/// or gives rating points back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -97,6 +100,8 @@ pub struct Action {
     pub reason: String,
     /// Before and after a rename.
     pub names: Option<[String; 2]>,
+    /// The rating before and after a refund.
+    pub ratings: Option<[i32; 2]>,
     pub answered_appeal: bool,
     /// It takes back an earlier action of this kind.
     pub undoing: bool,

@@ -49,6 +49,13 @@ pub struct Encounter {
     pub refunded: bool,
 }
 
+impl Encounter {
+    pub fn new(ended_at: DateTime<Utc>, rival: Rating, outcome: Outcomes, weight: f64) -> Self {
+        let Rating { value: rival_value, deviation: rival_deviation, .. } = rival.at(ended_at);
+        Self { ended_at, rival_value, rival_deviation, outcome, weight, forfeited: false, refunded: false }
+    }
+}
+
 /// A match in a player's history.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RatedMatch {
@@ -119,5 +126,83 @@ impl Meetings {
             Outcomes::DRAW => 0.0,
         };
         if self.with_house_bot { (1.0 + ahead / 8.0).recip().max(0.5) } else { (1.0 + ahead).recip() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use Outcomes::{DRAW, LOSS, WIN};
+
+    use super::*;
+
+    const START: DateTime<Utc> = DateTime::UNIX_EPOCH;
+
+    fn against(value: f64, outcome: Outcomes) -> Encounter {
+        Encounter::new(START, Rating::fixed(value, 50.0), outcome, 1.0)
+    }
+
+    fn figures(rating: Rating) -> (f64, f64) {
+        (rating.value.round(), rating.deviation.round())
+    }
+
+    #[test]
+    fn two_newcomers_move_as_glicko_2_has_it() {
+        let after = |outcome| Rating::default().after(&Encounter::new(START, Rating::default(), outcome, 1.0));
+        assert_eq!([WIN, DRAW, LOSS].map(after).map(figures), [(1662.0, 290.0), (1500.0, 290.0), (1338.0, 290.0)]);
+    }
+
+    #[test]
+    fn a_rating_settles_among_equals_and_also_for_one_who_always_wins() {
+        let matches_to_settle = |outcome: fn(u32) -> Outcomes| {
+            let mut rating = Rating::default();
+            while rating.is_provisional() {
+                rating = rating.after(&against(1500.0, outcome(rating.games)));
+            }
+            rating.games
+        };
+        assert_eq!(matches_to_settle(|games| if games % 2 == 0 { WIN } else { LOSS }), 10);
+        assert_eq!(matches_to_settle(|_| WIN), SETTLED_GAMES);
+    }
+
+    #[test]
+    fn idle_days_widen_the_deviation_and_the_next_step() {
+        let rating = Rating { played_at: Some(START), ..Rating::fixed(1500.0, 60.0) };
+        let later = [-1, 0, 90, 10_000].map(|days| START + TimeDelta::days(days));
+        assert_eq!(later.map(|now| rating.at(now).deviation.round()), [60.0, 60.0, 112.0, 350.0]);
+        let [_, soon, returning, _] =
+            later.map(|ended_at| rating.after(&Encounter { ended_at, ..against(1500.0, WIN) }));
+        assert_eq!([soon.value.round(), returning.value.round()], [1510.0, 1533.0]);
+        assert!(!returning.is_provisional());
+    }
+
+    #[test]
+    fn only_a_result_that_widens_a_lead_counts_for_less() {
+        let weights = |lead, with_house_bot| [WIN, DRAW, LOSS].map(|end| Meetings { lead, with_house_bot }.weight(end));
+        assert_eq!([0, 1, -3].map(|lead| weights(lead, false)), [[1.0; 3], [0.5, 1.0, 1.0], [1.0, 1.0, 0.25]]);
+        assert_eq!([2, 100].map(|lead| weights(lead, true)[0]), [0.8, 0.5]);
+        let gain = |weight| Rating::default().after(&Encounter { weight, ..against(1500.0, WIN) }).value - 1500.0;
+        assert!((gain(1.0) - 4.0 * gain(0.25)).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_game_that_is_set_apart_gains_nothing_and_costs_its_rival_nothing() {
+        let steps = |forfeited, refunded| {
+            let after =
+                |outcome| Rating::default().after(&Encounter { forfeited, refunded, ..against(1500.0, outcome) });
+            [WIN, LOSS].map(|outcome| after(outcome).value.round() - 1500.0)
+        };
+        assert_eq!(
+            [steps(true, false), steps(false, true), steps(true, true)],
+            [[0.0, -175.0], [175.0, 0.0], [0.0; 2]]
+        );
+    }
+
+    #[test]
+    fn less_than_a_point_of_a_match_is_left_after_two_hundred_more() {
+        let outcomes = || [WIN, LOSS].into_iter().cycle().take(200);
+        let [low, high] = [1500.0, 1520.0].map(|value| {
+            outcomes().fold(Rating::fixed(value, 60.0), |rating, outcome| rating.after(&against(1500.0, outcome))).value
+        });
+        assert!((high - low).abs() < 1.0);
     }
 }

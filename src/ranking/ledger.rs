@@ -11,6 +11,8 @@ use crate::{
 
 /// Moves that make an unfinished run count for a streak.
 const MOVES_FOR_A_STREAK: u32 = 100;
+/// A rating stays on the leaderboard until the end of the month in which this many days have passed since its last match.
+const DAYS_FOR_A_RATING: i64 = 60;
 
 fn feeds_streak(outcome: &Outcome) -> bool {
     outcome.over || outcome.move_count >= MOVES_FOR_A_STREAK
@@ -26,6 +28,16 @@ pub struct RankedRun {
     pub attempt: u32,
     pub serial: RunSerial,
     pub outcome: Outcome,
+}
+
+/// What ranking needs to know of a settled rating.
+#[derive(Clone, Copy, Debug)]
+pub struct RankedRating {
+    pub division: Division,
+    pub value: f64,
+    pub games: u64,
+    /// The UTC date of the last match.
+    pub played_on: Date,
 }
 
 /// A player's row of one leaderboard.
@@ -94,6 +106,14 @@ impl Ledger {
             let average = self.averages.entry(id).or_default();
             average.add(game.position.score);
             self.standings.extend(average.key(player).map(|best| (id, Standing { best, first: Some(best) })));
+        }
+    }
+
+    pub fn add_rating(&mut self, player: PlayerSerial, rating: &RankedRating) {
+        let best = SortKey::of_average(rating.value, rating.games, player);
+        for days in 0..=DAYS_FOR_A_RATING {
+            let id = LeaderboardId::new(Scope::Ratings(rating.played_on.plus(days)), rating.division);
+            self.standings.insert(id, Standing { best, first: Some(best) });
         }
     }
 

@@ -15,7 +15,7 @@ mod submission;
 
 pub use division::{Division, Reason};
 pub use league::{Counts, League, LeagueRefusal, MAX_LEAGUES, MAX_MEMBERS, Membership};
-pub use ledger::{Ledger, RankedRun, Standing};
+pub use ledger::{Ledger, RankedRating, RankedRun, Standing};
 pub use page::{Achieved, Entry, LeaderboardPage, PageStart, Rank, Selection};
 pub use records::{Average, RankedGame, Record, RecordPeriod};
 pub use run::{DailyBest, Report, Run, RunFilter, RunOrder};

@@ -88,6 +88,12 @@ pub enum Achieved {
         checked: bool,
     },
     Average(Average),
+    /// In whole points, as the last match left it.
+    Rating {
+        value: i32,
+        deviation: u32,
+        games: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -14,6 +14,8 @@ pub enum Scope {
     Streaks(Date),
     /// Sealed games.
     Record(Record, RecordPeriod),
+    /// The settled ratings on one UTC date. Each month has a leaderboard, so that idle players leave without a timer.
+    Ratings(Date),
 }
 
 impl Scope {
@@ -29,6 +31,7 @@ impl fmt::Display for Scope {
             Self::Day(date) => date.fmt(f),
             Self::Period(period) => period.fmt(f),
             Self::Streaks(_) => f.write_str("streaks"),
+            Self::Ratings(_) => f.write_str("ratings"),
             Self::Record(record, period) => write!(f, "{}-{period}", record.as_str()),
         }
     }
@@ -43,6 +46,7 @@ impl LeaderboardId {
     const KIND: i64 = 1_000_000_000;
     pub const DAYS: RangeInclusive<Self> = Self(Self::KIND)..=Self(2 * Self::KIND - 1);
     pub const STREAKS: RangeInclusive<Self> = Self(5 * Self::KIND)..=Self(6 * Self::KIND - 1);
+    pub const RATINGS: RangeInclusive<Self> = Self(6 * Self::KIND)..=Self(7 * Self::KIND - 1);
 
     pub fn new(scope: Scope, division: Division) -> Self {
         let of_period = |period| match period {
@@ -54,9 +58,10 @@ impl LeaderboardId {
             Scope::Day(date) | Scope::Record(_, RecordPeriod::Day(date)) => (1, date.number()),
             Scope::Period(period) | Scope::Record(_, RecordPeriod::Longer(period)) => of_period(period),
             Scope::Streaks(date) => (5, date.number()),
+            Scope::Ratings(date) => (6, of_period(date.month()).1),
         };
         let record = match scope {
-            Scope::Day(_) | Scope::Period(_) | Scope::Streaks(_) => 0,
+            Scope::Day(_) | Scope::Period(_) | Scope::Streaks(_) | Scope::Ratings(_) => 0,
             Scope::Record(Record::Score4, _) => 1,
             Scope::Record(Record::Score5, _) => 2,
             Scope::Record(Record::Fastest2048, _) => 3,

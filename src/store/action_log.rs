@@ -46,6 +46,10 @@ impl From<ActionRow> for Action {
             role: row.role,
             moderator: row.moderator_id.zip(row.moderator_name).map(|(id, name)| PlayerRef { id, name }),
             reason: row.reason,
+            ratings: match (row.action, row.former.parse(), row.latter.parse()) {
+                (ActionKind::Refund, Ok(former), Ok(latter)) => Some([former, latter]),
+                _ => None,
+            },
             names: (row.action == ActionKind::Rename).then_some([row.former, row.latter]),
             answered_appeal: row.answered_appeal.0,
             undoing: row.undoing.0,

@@ -6,7 +6,7 @@ use sqlx::AssertSqlSafe;
 use super::{
     Change, Conn, Error, Result, Store, cases,
     columns::{Flag, Reasons},
-    players,
+    players, refunds,
     sql::{Arg, sql},
     standings,
 };
@@ -198,13 +198,14 @@ async fn allow_appeal(tx: &mut Conn, subject: SubjectId) -> Result<()> {
 async fn change(
     tx: &mut Conn,
     kind: ActionKind,
-    &Decision { subject, player, name, .. }: &Decision<'_>,
+    &Decision { subject, player, name, at, .. }: &Decision<'_>,
     reasons: &[Reason],
     version: i64,
 ) -> Result<Option<[String; 2]>> {
     let (whole_player, unchanged) = (SubjectId::Name(player.id), <[String; 2]>::default());
     let (changed, texts) = match kind {
         ActionKind::Dismiss | ActionKind::Approve => return Ok(Some(unchanged)),
+        ActionKind::Refund => return Ok(None),
         ActionKind::MoveToFreestyle | ActionKind::MoveToPeople => {
             let (division, reasons) = if kind == ActionKind::MoveToPeople {
                 (Division::People, &[][..])
@@ -227,7 +228,8 @@ async fn change(
             if banned == (kind == ActionKind::Ban) {
                 return Ok(None);
             }
-            return players::ban(tx, player, !banned, version).await.map(|()| Some(unchanged));
+            players::ban(tx, player, !banned, version).await?;
+            return correct_ratings(tx, player.serial, version, at).await.map(|()| Some(unchanged));
         }
         ActionKind::Rename => {
             let former = text(tx, whole_player, "name").await?;
@@ -236,7 +238,14 @@ async fn change(
         }
     };
     standings::rank_afresh(tx, player.serial, version).await?;
+    correct_ratings(tx, player.serial, version, at).await?;
     Ok(changed.then_some(texts))
+}
+
+/// For after a player's game has been set apart or brought back, or their ban has changed.
+pub async fn correct_ratings(tx: &mut Conn, player: PlayerSerial, version: i64, now: DateTime<Utc>) -> Result<()> {
+    let changed = refunds::reconsider(tx, player, 0, now).await?;
+    standings::rank_ratings(tx, &changed, version).await.map(drop)
 }
 
 async fn text(tx: &mut Conn, subject: SubjectId, column: &str) -> Result<String> {

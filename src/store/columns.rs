@@ -112,11 +112,15 @@ words! {
     Role { Operator = "operator", Moderator = "moderator", Screening = "screening" }
     ActionKind {
         Dismiss = "dismiss", Approve = "approve", MoveToFreestyle = "move_to_freestyle", MoveToPeople = "move_to_people",
-        Hide = "hide", Unhide = "unhide", Rename = "rename", Ban = "ban", Unban = "unban", Grant = "grant", Revoke = "revoke"
+        Hide = "hide", Unhide = "unhide", Rename = "rename", Ban = "ban", Unban = "unban", Grant = "grant", Revoke = "revoke",
+        Refund = "refund"
     }
     Dealing { Shared = "shared", Sealed = "sealed", Midgame = "midgame" }
     Counts { First = "first", Best = "best" }
-    Strength { Easy = "easy", Medium = "medium", Hard = "hard" }
+    Strength {
+        Novice = "novice", Beginner = "beginner", Easy = "easy", Steady = "steady", Keen = "keen", Medium = "medium",
+        Sharp = "sharp", Hard = "hard", Expert = "expert", Master = "master"
+    }
 }
 
 readable! {

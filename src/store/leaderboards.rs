@@ -169,6 +169,13 @@ struct GameColumns {
     checked: Flag,
 }
 
+#[derive(sqlx::FromRow)]
+struct RatingColumns {
+    value: f64,
+    deviation: f64,
+    number: i64,
+}
+
 /// Turns consecutive keys, the first of them after `offset` others, into entries.
 async fn entries(tx: &mut Conn, selection: &Selection, offset: u64, keys: &[SortKey]) -> Result<Vec<Entry>> {
     let players =
@@ -193,6 +200,17 @@ async fn entries(tx: &mut Conn, selection: &Selection, offset: u64, keys: &[Sort
             join(tx, players, keys, |key, ()| Achieved::Sum { score: key.score, days: key.tie.into() }).await?
         }
         Scope::Streaks(_) => join(tx, players, keys, |key, ()| Achieved::Streak { days: key.score }).await?,
+        Scope::Ratings(_) => {
+            let ratings = "SELECT serial, id AS player_id, name, value, deviation, number
+                           FROM (VALUES ...) AS page CROSS JOIN players CROSS JOIN ratings WHERE serial = column1
+                           AND player = column1 AND number = (SELECT MAX(number) FROM ratings WHERE player = column1)";
+            let rating = |_, RatingColumns { value, deviation, number }| Achieved::Rating {
+                value: value.round() as i32,
+                deviation: deviation.round() as u32,
+                games: number as u32,
+            };
+            join(tx, ratings, keys, rating).await?
+        }
         Scope::Record(Record::Average, _) => {
             let averages = format!(
                 "SELECT serial, id AS player_id, name, games, total, squares

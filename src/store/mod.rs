@@ -22,6 +22,7 @@ mod presence;
 mod race_rows;
 mod races;
 mod ratings;
+mod refunds;
 mod reports;
 mod requests;
 mod results;

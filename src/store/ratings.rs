@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use skillratings::Outcomes;
 
 use super::{
-    Change, Conn, Result, Store,
-    columns::{Flag, MatchOutcome, Time},
+    Change, Conn, Result, Store, refunds,
+    rows::RatedMatchRow,
     sql::{row, sql, values},
+    standings,
     versioned::list,
 };
 use crate::{
@@ -17,52 +18,10 @@ use crate::{
 };
 
 #[derive(sqlx::FromRow)]
-struct MatchRow {
-    player: PlayerSerial,
-    number: i64,
-    result: ResultId,
-    played_at: Time,
-    rival_value: f64,
-    rival_deviation: f64,
-    outcome: MatchOutcome,
-    weight: f64,
-    was: f64,
-    became: f64,
-    forfeited: Flag,
-    refunded: Flag,
-    value: f64,
-    deviation: f64,
-    volatility: f64,
-    settled: Flag,
-}
-
-impl From<MatchRow> for RatedMatch {
-    fn from(row: MatchRow) -> Self {
-        let MatchRow { result, played_at: Time(ended_at), rival_value, rival_deviation, weight, .. } = row;
-        let MatchRow { value, deviation, volatility, settled: Flag(settled), .. } = row;
-        let (outcome, forfeited, refunded) = (row.outcome.0, row.forfeited.0, row.refunded.0);
-        Self {
-            result,
-            encounter: Encounter { ended_at, rival_value, rival_deviation, outcome, weight, forfeited, refunded },
-            before: row.was,
-            after: row.became,
-            rating: Rating {
-                value,
-                deviation,
-                volatility,
-                games: row.number as u32,
-                settled,
-                played_at: Some(ended_at),
-            },
-        }
-    }
-}
-
-#[derive(sqlx::FromRow)]
 struct ChangeRow {
     player_id: PlayerId,
     #[sqlx(flatten)]
-    rated: MatchRow,
+    rated: RatedMatchRow,
 }
 
 impl Store {
@@ -74,7 +33,8 @@ impl Store {
     /// Up to `limit` of the player's matches that follow their first `after`, oldest first.
     pub async fn rating_history(&self, player: &Player, after: u32, limit: u32) -> Result<Vec<RatedMatch>> {
         let query = sql("SELECT * FROM ratings WHERE player = $1 AND number > $2 ORDER BY number LIMIT $3");
-        let rows = query.bind(player.serial).bind(after).bind(limit).all::<MatchRow>(&mut self.read().await?).await?;
+        let rows =
+            query.bind(player.serial).bind(after).bind(limit).all::<RatedMatchRow>(&mut self.read().await?).await?;
         Ok(rows.into_iter().map(RatedMatch::from).collect())
     }
 }
@@ -83,7 +43,7 @@ impl Store {
 pub async fn of_players(conn: &mut Conn, players: &[PlayerSerial]) -> Result<HashMap<PlayerSerial, Rating>> {
     let query = "SELECT r.* FROM (VALUES ...) AS wanted CROSS JOIN ratings r
                  WHERE player = column1 AND number = (SELECT MAX(number) FROM ratings WHERE player = column1)";
-    let rows: Vec<MatchRow> = values(query, list(players)).all(conn).await?;
+    let rows: Vec<RatedMatchRow> = values(query, list(players)).all(conn).await?;
     Ok(rows.into_iter().map(|row| (row.player, RatedMatch::from(row).rating)).collect())
 }
 
@@ -97,14 +57,22 @@ pub async fn changes(conn: &mut Conn, results: &[ResultId]) -> Result<HashMap<(R
 
 /// Rates matches that have just ended, under the leaderboards' lock. It fails for one that has been rated before.
 pub async fn rate(tx: &mut Conn, version: i64, results: &[&RoundResult]) -> Result<Change> {
+    let mut players = Vec::new();
     for result in results {
         let [first, second] = &result.places[..] else { continue };
         let ratings = [rating_of(tx, &first.racer).await?, rating_of(tx, &second.racer).await?];
         let outcomes = if result.drawn { [Outcomes::DRAW; 2] } else { [Outcomes::WIN, Outcomes::LOSS] };
         add_side(tx, result, [first, second], ratings, outcomes[0]).await?;
         add_side(tx, result, [second, first], [ratings[1], ratings[0]], outcomes[1]).await?;
+        for (place, before) in result.places.iter().zip(ratings) {
+            if let Racer::Person(player) = &place.racer {
+                // A game that ended early may have been set apart already.
+                refunds::reconsider(tx, player.serial, before.games, result.ended_at).await?;
+                players.push(player.serial);
+            }
+        }
     }
-    Ok(Change { version, leaderboards: Some(HashMap::new()) })
+    standings::rank_ratings(tx, &players, version).await
 }
 
 async fn rating_of(tx: &mut Conn, racer: &Racer) -> Result<Rating> {
@@ -132,9 +100,7 @@ async fn add_side(
     let lead = lead.bind(player.serial).bind(before.games.saturating_sub(Meetings::AMONG));
     let lead = lead.bind(ended_at - Meetings::WITHIN).bind(rival).bind(strength).number(tx).await?;
     let weight = Meetings { lead, with_house_bot: strength.is_some() }.weight(outcome);
-    let Rating { value: rival_value, deviation: rival_deviation, .. } = theirs.at(ended_at);
-    let encounter =
-        Encounter { ended_at, rival_value, rival_deviation, outcome, weight, forfeited: false, refunded: false };
+    let encounter @ Encounter { rival_value, rival_deviation, .. } = Encounter::new(ended_at, theirs, outcome, weight);
     let Rating { value, deviation, volatility, games, settled, .. } = before.after(&encounter);
     let insert =
         "INSERT INTO ratings (player, number, result, game, played_at, rival, strength, rival_value, rival_deviation,

@@ -1,11 +1,12 @@
 //! Groups of columns that several queries read.
 
-use super::columns::{self, Cells, Flag, SeedText, Time};
+use super::columns::{self, Cells, Flag, MatchOutcome, SeedText, Time};
 use crate::{
     engine::Position,
     game::PlayedGame,
-    ids::{PlayerId, PlayerSerial},
+    ids::{PlayerId, PlayerSerial, ResultId},
     player::{Player, PlayerRef},
+    race::{Encounter, RatedMatch, Rating},
     ranking::Average,
 };
 
@@ -81,5 +82,47 @@ pub struct AverageRow {
 impl From<AverageRow> for Average {
     fn from(row: AverageRow) -> Self {
         Self { games: row.games as u64, total: row.total as u64, squares: row.squares as u64 }
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub struct RatedMatchRow {
+    pub player: PlayerSerial,
+    number: i64,
+    pub result: ResultId,
+    played_at: Time,
+    rival_value: f64,
+    rival_deviation: f64,
+    outcome: MatchOutcome,
+    weight: f64,
+    was: f64,
+    became: f64,
+    forfeited: Flag,
+    refunded: Flag,
+    value: f64,
+    deviation: f64,
+    volatility: f64,
+    settled: Flag,
+}
+
+impl From<RatedMatchRow> for RatedMatch {
+    fn from(row: RatedMatchRow) -> Self {
+        let RatedMatchRow { result, played_at: Time(ended_at), rival_value, rival_deviation, weight, .. } = row;
+        let RatedMatchRow { value, deviation, volatility, settled: Flag(settled), .. } = row;
+        let (outcome, forfeited, refunded) = (row.outcome.0, row.forfeited.0, row.refunded.0);
+        Self {
+            result,
+            encounter: Encounter { ended_at, rival_value, rival_deviation, outcome, weight, forfeited, refunded },
+            before: row.was,
+            after: row.became,
+            rating: Rating {
+                value,
+                deviation,
+                volatility,
+                games: row.number as u32,
+                settled,
+                played_at: Some(ended_at),
+            },
+        }
     }
 }

@@ -99,6 +99,7 @@ impl Store {
                 if division == Division::People {
                     standings::rank_afresh(&mut tx, player, version).await?;
                     actions::log_move_by_screening(&mut tx, subject, now).await?;
+                    actions::correct_ratings(&mut tx, player, version, now).await?;
                 }
             }
             Some(Finding::Doubtful) if division == Division::People => {

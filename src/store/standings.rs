@@ -1,4 +1,4 @@
-//! Keeps the tables that follow from runs and sealed games: every change is a player's ledger before and after.
+//! Keeps the tables that follow from runs, sealed games and ratings: every change is a player's ledger before and after.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Conn, Result,
-    columns::{Splits, Time},
+    columns::{Flag, Splits, Time},
     rows::{AverageRow, PositionRow},
     spans,
     sql::{row, sql, values},
@@ -16,7 +16,8 @@ use crate::{
     daily::Date,
     ids::{GameSerial, PlayerSerial, RunSerial},
     ranking::{
-        Average, Division, LeaderboardId, Ledger, RankedGame, RankedRun, SortKey, Standing, Streaks, score_band,
+        Average, Division, LeaderboardId, Ledger, RankedGame, RankedRating, RankedRun, SortKey, Standing, Streaks,
+        score_band,
     },
     sealed,
 };
@@ -77,6 +78,15 @@ struct RankedGameRow {
 }
 
 #[derive(sqlx::FromRow)]
+struct RankedRatingRow {
+    player: PlayerSerial,
+    bot: Flag,
+    value: f64,
+    number: i64,
+    played_at: Time,
+}
+
+#[derive(sqlx::FromRow)]
 struct LedgerAverageRow {
     player: PlayerSerial,
     board: LeaderboardId,
@@ -126,6 +136,31 @@ pub async fn add_games(tx: &mut Conn, games: &[(PlayerSerial, RankedGame)], vers
     save(tx, &before, &after, version).await
 }
 
+/// Ranks players whose ratings have changed.
+pub async fn rank_ratings(tx: &mut Conn, players: &[PlayerSerial], version: i64) -> Result<Change> {
+    let stored = "SELECT player, board, place, first_place FROM (VALUES ...) AS wanted CROSS JOIN standings
+                  WHERE player = column1 AND board BETWEEN column2 AND column3";
+    let (first, last) = LeaderboardId::RATINGS.into_inner();
+    let stored = values(stored, players.iter().map(|&player| row![player, first, last])).all(tx).await?;
+    let (before, mut after) = (assemble(stored, Vec::new(), Vec::new()), Ledgers::new());
+    add_ratings(tx, &mut after, &Vec::from_iter(players.iter().map(|&player| player..=player))).await?;
+    save(tx, &before, &after, version).await
+}
+
+/// Adds the settled ratings of these ranges of players.
+async fn add_ratings(conn: &mut Conn, ledgers: &mut Ledgers, players: &[RangeInclusive<PlayerSerial>]) -> Result<()> {
+    let query = "SELECT player, bot, value, number, played_at FROM (VALUES ...) AS wanted CROSS JOIN players p CROSS JOIN ratings
+                 WHERE p.serial BETWEEN column1 AND column2 AND banned = 0 AND player = p.serial AND settled = 1
+                 AND number = (SELECT MAX(number) FROM ratings WHERE player = p.serial)";
+    let rows = values(query, players.iter().map(|range| row![*range.start(), *range.end()])).all(conn).await?;
+    for RankedRatingRow { player, bot, value, number, played_at } in rows {
+        let division = if bot.0 { Division::Bots } else { Division::People };
+        let rating = RankedRating { division, value, games: number as u64, played_on: Date::of(played_at.0) };
+        ledgers.entry(player).or_default().add_rating(player, &rating);
+    }
+    Ok(())
+}
+
 /// The whole ledgers of a range of players, as stored.
 pub async fn load(conn: &mut Conn, players: &RangeInclusive<PlayerSerial>) -> Result<Ledgers> {
     let within = |query: &'static str| sql(query).bind(*players.start()).bind(*players.end());
@@ -159,7 +194,7 @@ fn assemble(standings: Vec<StandingRow>, streaks: Vec<StreakRow>, averages: Vec<
     ledgers
 }
 
-/// The ledgers of a range of players, worked out from their runs and games alone.
+/// The ledgers of a range of players, worked out from their runs, games and ratings alone.
 pub async fn derive(conn: &mut Conn, players: &RangeInclusive<PlayerSerial>) -> Result<Ledgers> {
     let query = sql("SELECT player, r.serial, day, submitted_at, division, attempt, board, score, move_count
                      FROM runs r JOIN players p ON p.serial = r.player
@@ -181,6 +216,7 @@ pub async fn derive(conn: &mut Conn, players: &RangeInclusive<PlayerSerial>) -> 
         let game = sealed::ranked(serial, division, position.position(), &splits.0, finished_at.0);
         ledgers.entry(player).or_default().add_game(player, &game);
     }
+    add_ratings(conn, &mut ledgers, std::slice::from_ref(players)).await?;
     ledgers.retain(|_, ledger| *ledger != Ledger::default());
     Ok(ledgers)
 }

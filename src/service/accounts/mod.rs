@@ -16,6 +16,7 @@ use super::{
 use crate::{
     ids::PlayerId,
     player::{Player, RequestKey, Token},
+    race::Rating,
     ranking::Streak,
     store::Store,
 };
@@ -35,6 +36,7 @@ pub struct Profile {
     pub player: Player,
     pub streak: Streak,
     pub sealed_tile: Option<u64>,
+    pub rating: Option<Rating>,
 }
 
 impl Accounts {
@@ -88,7 +90,8 @@ impl Accounts {
 
     pub async fn profile(&self, player: Player) -> Result<Profile> {
         let streak = self.store.streaks(&player).await?.on(self.clock.today());
-        Ok(Profile { streak, sealed_tile: self.store.sealed_tile(&player).await?, player })
+        let rating = self.store.rating(&player).await?.map(|rating| rating.at(self.clock.now()));
+        Ok(Profile { streak, rating, sealed_tile: self.store.sealed_tile(&player).await?, player })
     }
 
     pub async fn rename(&self, player: Player, name: &str) -> Result<Player> {

@@ -91,9 +91,13 @@ impl Leaderboards {
         self.feeds.watch_day(&self.store, self.cache.version(), date, division).await
     }
 
-    /// A week, a month, `all-time` or `streaks`.
+    /// A week, a month, `all-time`, `streaks` or `ratings`.
     pub fn period_scope(&self, text: &str) -> Result<Scope> {
-        Ok(if text == "streaks" { Scope::Streaks(self.clock.today()) } else { Scope::Period(text.parse()?) })
+        Ok(match text {
+            "streaks" => Scope::Streaks(self.clock.today()),
+            "ratings" => Scope::Ratings(self.clock.today()),
+            _ => Scope::Period(text.parse()?),
+        })
     }
 
     pub async fn page(&self, scope: Scope, query: &LeaderboardQuery) -> Result<Arc<CachedPage>> {

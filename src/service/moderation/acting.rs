@@ -109,8 +109,11 @@ impl Moderation {
 }
 
 fn check_fit(kind: ActionKind, subject: &Moderated) -> Result<()> {
-    use ActionKind::{Approve, Hide, MoveToFreestyle, MoveToPeople, Unhide};
+    use ActionKind::{Approve, Hide, MoveToFreestyle, MoveToPeople, Refund, Unhide};
     let refusal = match (kind, subject.standing()) {
+        (Refund, _) => {
+            "points are given back by themselves when the rival's game is moved or hidden, or the rival banned"
+        }
         (Approve | MoveToFreestyle | MoveToPeople | Hide | Unhide, None) => "this is a player, not a run or a game",
         (MoveToFreestyle | MoveToPeople, Some((Division::Bots, _))) => {
             "`bots` holds every run and game of a registered bot, and no other"

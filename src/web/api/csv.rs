@@ -93,6 +93,7 @@ async fn download(leaderboards: &Leaderboards, client: Client, scope: Scope, que
         Scope::Day(_) => "score,max_tile,move_count,attempt,submitted_at,run_id",
         Scope::Period(_) => "score,days",
         Scope::Streaks(_) => "days",
+        Scope::Ratings(_) => "rating,deviation,games",
         Scope::Record(Record::Average, _) => "score,games,margin",
         Scope::Record(..) => "score,max_tile,move_count,milliseconds,finished_at,game_id",
     };
@@ -145,6 +146,7 @@ fn cells(achieved: Achieved) -> Vec<String> {
         }
         Achieved::Sum { score, days } => texts(&[&score, &days]),
         Achieved::Streak { days } => texts(&[&days]),
+        Achieved::Rating { value, deviation, games } => texts(&[&value, &deviation, &games]),
         Achieved::Game { id, score, max_tile, move_count, milliseconds, finished_at, .. } => {
             texts(&[&score, &max_tile, &move_count, &milliseconds, &time(finished_at), &id])
         }

@@ -46,7 +46,7 @@ pub fn routes() -> Routes {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
 pub struct PeriodInPath {
-    /// An ISO week as `2026-W52`, a month as `2026-12`, `all-time`, or `streaks`.
+    /// An ISO week as `2026-W52`, a month as `2026-12`, `all-time`, `streaks` or `ratings`.
     #[param(example = "all-time")]
     pub period: String,
 }
@@ -96,9 +96,12 @@ async fn get_day_leaderboard(
     Ok(encoded(&*leaderboards.page(Scope::Day(date), &query.into()).await?, gzip, |page| Leaderboard::from(page)))
 }
 
-/// A period's leaderboard, or that of current streaks
+/// A period's leaderboard, or that of current streaks or of ratings
 ///
 /// Sums of daily bests: higher score, then fewer days, then the older player.
+///
+/// `ratings` has the settled ratings from quick matches. One stays until the end of the month in which 60 days have
+/// passed since its last match.
 #[utoipa::path(get, path = "/leaderboards/{period}", tag = "leaderboards", params(PeriodInPath, PageQuery),
     responses((status = 200, description = "One page", body = Leaderboard)))]
 async fn get_period_leaderboard(

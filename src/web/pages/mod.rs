@@ -18,6 +18,7 @@ mod play;
 mod practice;
 mod profile;
 mod races;
+mod ratings;
 mod records;
 mod reference;
 mod reminder;
@@ -52,6 +53,7 @@ pub fn router() -> Router<WebState> {
         .merge(run::router())
         .merge(leaderboard::router())
         .merge(records::router())
+        .merge(ratings::router())
         .merge(profile::router())
         .merge(leagues::router())
         .merge(account::router())

@@ -35,6 +35,8 @@ pub fn sentence(action: &Action) -> &'static str {
         Unban => "Your ban has been lifted, and your runs and games are ranked again.",
         Grant => "You have been made a moderator.",
         Revoke => "You are no longer a moderator.",
+        Refund if action.undoing => "A rival’s game counts again, and so does your match against them.",
+        Refund => "A rival’s game no longer counts, so you have back the rating points that you lost to it.",
     }
 }
 
@@ -52,6 +54,7 @@ pub fn label(action: &Action) -> &'static str {
         ActionKind::Unban => either("Ban lifted", "Lifting of the ban undone"),
         ActionKind::Grant => either("Made a moderator", "Appointment undone"),
         ActionKind::Revoke => either("Removed as a moderator", "Removal undone"),
+        ActionKind::Refund => either("Rating points given back", "Rating points taken again"),
     }
 }
 

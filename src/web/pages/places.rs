@@ -37,6 +37,7 @@ pub const PLACES: [Place; 4] = [
             ("/race", "Races and tournaments", "Live, with friends or a class"),
             ("/leaderboard", "Leaderboard", "Who is ahead in the daily"),
             ("/records", "Records", "The best games of all time"),
+            ("/ratings", "Ratings", "The best in quick matches"),
             ("/leagues", "Leagues", "A leaderboard of your own"),
         ],
         small_print: &[("/fair-play", "Fair play")],

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::PlayerRef;
+use super::{PlayerRef, Rating};
 use crate::{
     daily::Date,
     player::Code,
@@ -31,7 +31,8 @@ impl From<&LeaderboardPage> for Leaderboard {
     }
 }
 
-/// A day's entry has the run's fields. A period's has `score` and `days`, and a streak's `days` alone.
+/// A day's entry has the run's fields. A period's has `score` and `days`, a streak's `days` alone, and a rating's
+/// `rating`.
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct Entry {
     pub rank: u64,
@@ -54,6 +55,9 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<u64>)]
     pub sealed_tile: Option<Option<u64>>,
+    /// As the player's last match left it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
 }
 
 impl From<&ranking::Entry> for Entry {
@@ -72,6 +76,9 @@ impl From<&ranking::Entry> for Entry {
             },
             Achieved::Sum { score, days } => Self { score: Some(score), days: Some(days), ..named },
             Achieved::Streak { days } => Self { days: Some(days), ..named },
+            Achieved::Rating { value, deviation, games } => {
+                Self { rating: Some(Rating { value, deviation, games, provisional: false }), ..named }
+            }
             // Records have entries of their own.
             Achieved::Game { .. } | Achieved::Average(_) => named,
         }

@@ -180,6 +180,9 @@ pub struct Notice {
     /// For a rename, as is `name`.
     former_name: Option<String>,
     name: Option<String>,
+    /// For a refund, as is `rating`.
+    former_rating: Option<i32>,
+    rating: Option<i32>,
     answered_appeal: bool,
     /// It takes back an earlier action of this kind, which is then `undone`.
     undoing: bool,
@@ -192,6 +195,7 @@ pub struct Notice {
 impl From<moderation::Action> for Notice {
     fn from(action: moderation::Action) -> Self {
         let (former_name, name) = action.names.map(|[former, name]| (former, name)).unzip();
+        let (former_rating, rating) = action.ratings.map(|[former, rating]| (former, rating)).unzip();
         Self {
             id: action.id.0,
             action: action.kind,
@@ -200,6 +204,8 @@ impl From<moderation::Action> for Notice {
             reason: action.reason,
             former_name,
             name,
+            former_rating,
+            rating,
             answered_appeal: action.answered_appeal,
             undoing: action.undoing,
             undone: action.undone,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::Rating;
 use crate::{player, ranking::Streak, service};
 
 /// How a player is named beside something of theirs.
@@ -31,12 +32,15 @@ pub struct Profile {
     /// The highest tile of their finished sealed 4×4 games in `people`.
     #[schema(required)]
     pub sealed_tile: Option<u64>,
+    /// Null before their first rated match.
+    #[schema(required)]
+    pub rating: Option<Rating>,
     pub created_at: DateTime<Utc>,
 }
 
 impl From<service::Profile> for Profile {
-    fn from(service::Profile { player, streak, sealed_tile }: service::Profile) -> Self {
+    fn from(service::Profile { player, streak, sealed_tile, rating }: service::Profile) -> Self {
         let player::Player { id, name, bot, banned, created_at, .. } = player;
-        Self { id: id.0, name, bot, banned, streak, sealed_tile, created_at }
+        Self { id: id.0, name, bot, banned, streak, sealed_tile, rating: rating.map(Rating::from), created_at }
     }
 }

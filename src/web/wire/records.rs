@@ -58,7 +58,7 @@ pub struct RecordEntry {
 }
 
 impl RecordEntry {
-    /// `None` for an entry of the daily's leaderboards.
+    /// `None` for an entry of any other leaderboard.
     pub fn of(entry: &Entry) -> Option<Self> {
         let scoring = |score| Self {
             rank: entry.rank,
@@ -88,7 +88,7 @@ impl RecordEntry {
                 margin: Some(average.margin()),
                 ..scoring(Number::from_f64(average.mean())?)
             }),
-            Achieved::Run { .. } | Achieved::Sum { .. } | Achieved::Streak { .. } => None,
+            Achieved::Run { .. } | Achieved::Sum { .. } | Achieved::Streak { .. } | Achieved::Rating { .. } => None,
         }
     }
 }

@@ -5,6 +5,7 @@ mod lasting;
 mod matches;
 mod playing;
 mod postgres;
+mod ratings;
 mod sealed;
 mod seats;
 mod tournaments;

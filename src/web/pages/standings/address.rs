@@ -37,6 +37,14 @@ pub enum Span {
     Month,
     AllTime,
     Streaks,
+    Ratings,
+}
+
+impl Span {
+    /// Whether it ranks how players stand now, and not their games. It then has no records and no freestyle division.
+    pub fn is_of_players(self) -> bool {
+        matches!(self, Self::Streaks | Self::Ratings)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -54,13 +62,14 @@ pub struct Address {
 }
 
 impl Address {
-    /// `name` is a date, a week, a month, `all-time` or `streaks`; or `day`, `week` or `month` for the present one.
+    /// `name` is a date, a week, a month, `all-time`, `streaks` or `ratings`; or `day`, `week` or `month` for the present one.
     pub fn read(name: &str, query: &AddressQuery, league: Option<&str>, utc_today: Date) -> Result<Self> {
         let (span, date) = match (name, name.parse::<Date>(), name.parse::<Period>()) {
             ("day", ..) => (Span::Day, None),
             ("week", ..) => (Span::Week, None),
             ("month", ..) => (Span::Month, None),
             ("streaks", ..) => (Span::Streaks, None),
+            ("ratings", ..) => (Span::Ratings, None),
             (_, Ok(date), _) => (Span::Day, Some(date)),
             (.., Ok(Period::AllTime)) => (Span::AllTime, None),
             (.., Ok(period @ Period::Week { .. })) => (Span::Week, first_day(period)),
@@ -91,7 +100,7 @@ impl Address {
         let league =
             query.league.as_deref().map(|code| Code::read(code).ok_or_else(|| unknown("No league has that code.")));
         let address = Self::read(period, query, league.transpose()?.as_ref().map(Code::as_str), utc_today)?;
-        if address.span == Span::Streaks || (record == Record::Average && address.span != Span::Month) {
+        if address.span.is_of_players() || (record == Record::Average && address.span != Span::Month) {
             return Err(unknown("This record is not kept for such a period."));
         }
         if record == Record::Average && query.division == Some(Division::People) {
@@ -110,11 +119,12 @@ impl Address {
         self.date.is_none() && self.days().is_some()
     }
 
-    /// Streaks lapse by the UTC date, whatever the visitor's is.
+    /// Streaks and ratings lapse by the UTC date, whatever the visitor's is.
     pub fn scope(&self, utc_today: Date) -> Scope {
         match (self.record, self.period()) {
             (Some(record), period) => Scope::Record(record, period),
             (None, _) if self.span == Span::Streaks => Scope::Streaks(utc_today),
+            (None, _) if self.span == Span::Ratings => Scope::Ratings(utc_today),
             (None, RecordPeriod::Day(date)) => Scope::Day(date),
             (None, RecordPeriod::Longer(period)) => Scope::Period(period),
         }
@@ -125,7 +135,7 @@ impl Address {
             Span::Day => RecordPeriod::Day(self.date()),
             Span::Week => RecordPeriod::Longer(self.date().week()),
             Span::Month => RecordPeriod::Longer(self.date().month()),
-            Span::AllTime | Span::Streaks => RecordPeriod::ALL_TIME,
+            Span::AllTime | Span::Streaks | Span::Ratings => RecordPeriod::ALL_TIME,
         }
     }
 
@@ -151,7 +161,7 @@ impl Address {
             Span::Day => Some((date, date)),
             Span::Week => Some(week_of(date)),
             Span::Month => Some(month_of(date)),
-            Span::AllTime | Span::Streaks => None,
+            Span::AllTime | Span::Streaks | Span::Ratings => None,
         }
     }
 
@@ -164,6 +174,7 @@ impl Address {
             }
             (Span::Month, _) => date_as(self.date(), "%B %Y"),
             (Span::Streaks, _) => "Current streaks".into(),
+            (Span::Ratings, _) => "Current ratings".into(),
             _ => "All time".into(),
         }
     }
@@ -189,6 +200,7 @@ impl Address {
         };
         let (path, name) = match (&self.league, name) {
             (Some(code), name) => (format!("/leagues/{code}"), name.map(|name| format!("board={name}"))),
+            (None, _) if self.span == Span::Ratings => ("/ratings".into(), None),
             (None, Some(name)) => (format!("/leaderboard/{name}"), None),
             (None, None) => ("/leaderboard".into(), None),
         };

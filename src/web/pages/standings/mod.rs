@@ -184,6 +184,7 @@ impl Standings {
         match address.record {
             Some(Record::Score5) => return "/sealed?size=5".into(),
             Some(_) => return "/sealed".into(),
+            None if address.span == Span::Ratings => return "/race?match".into(),
             None => {}
         }
         let dated = address.span == Span::Day && !address.follows_calendar() && self.status != Status::Upcoming;
@@ -197,6 +198,7 @@ impl Standings {
             (Some(Record::Fastest2048), _) => &[("Score", ""), ("Time", "")],
             (Some(_), _) | (None, Span::Day) => &[("Moves", "wide"), ("Tile", ""), ("Score", "")],
             (None, Span::Streaks) => &[("Days", "")],
+            (None, Span::Ratings) => &[("Matches", ""), ("Rating", "")],
             (None, _) => &[("Days", ""), ("Score", "")],
         }
     }
@@ -214,6 +216,9 @@ impl Standings {
 
     fn rule(&self) -> &'static str {
         match (self.address.record, self.address.division) {
+            (None, _) if self.address.span == Span::Ratings => {
+                "A rating is listed once it has settled, after about a dozen quick matches, and until two or three months pass without one."
+            }
             (None, _) => self.daily_rule(),
             (Some(Record::Average), _) => {
                 "The mean of all of a bot’s 4×4 games this month, from 20 games. The order is by the mean less its 95% margin."

@@ -44,7 +44,7 @@ impl Address {
             self.span != Span::Day && self.days().is_none_or(|(first, last)| (first..=last).contains(&self.today));
         let tab = |(span, label)| {
             let division = match (span, self.division) {
-                (Span::Streaks, Division::Freestyle) => Division::People,
+                (_, Division::Freestyle) if Span::is_of_players(span) => Division::People,
                 (_, division) => division,
             };
             let address = Self { span, division, date: self.date.filter(|_| !is_present), page: 1, ..self.clone() };
@@ -56,13 +56,13 @@ impl Address {
             (Span::Month, "Month"),
             (Span::AllTime, "All time"),
             (Span::Streaks, "Streaks"),
+            (Span::Ratings, "Ratings"),
         ];
-        spans.into_iter().filter(|&(span, _)| self.record.is_none() || span != Span::Streaks).map(tab).collect()
+        spans.into_iter().filter(|&(span, _)| self.record.is_none() || !span.is_of_players()).map(tab).collect()
     }
 
-    /// A run in any division feeds a streak, so streaks have no freestyle leaderboard.
     fn division_tabs(&self) -> Vec<Tab> {
-        let divisions = Division::ALL.into_iter().filter(|&d| self.span != Span::Streaks || d != Division::Freestyle);
+        let divisions = Division::ALL.into_iter().filter(|&d| !self.span.is_of_players() || d != Division::Freestyle);
         let tab = |division| Tab {
             label: division_name(division),
             meaning: match division {
