@@ -54,10 +54,14 @@ async fn an_upgrade_finds_sealed_tiles_and_queues_earlier_reports() {
         "DROP TABLE name_reports",
         "ALTER TABLE players DROP COLUMN moderator",
         "ALTER TABLE players DROP COLUMN sealed_tile",
-        "DELETE FROM _sqlx_migrations WHERE version = 7",
     ] {
         database.script(step_back).await;
     }
+    let migration = match database.is_postgres() {
+        true => include_str!("../../../migrations/postgres/0007_moderation.sql"),
+        false => include_str!("../../../migrations/sqlite/0007_moderation.sql"),
+    };
+    database.script(migration).await;
     let upgraded = site.another().await;
     assert_eq!(ada.at(&upgraded).get("/me").await.expect(200)["sealed_tile"], game["max_tile"]);
     assert_eq!(database.admin(&["queue"]).await["total"], 2);
