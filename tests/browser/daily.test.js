@@ -255,7 +255,7 @@ test('the daily has no tools, and a past day from the calendar shows the rank it
   await page.getByRole('link', { name: /^1 / }).click();
   await page.getByText('This day has closed, so play is unranked').waitFor();
   await pressQuickly(page, simpleGame(dailySeed(page.url().slice(-10))).moves);
-  await page.getByText('would have been #1').waitFor();
+  await page.getByText('Nobody entered that day.').waitFor();
   assert.equal(await page.locator('.name-form').count(), 0);
 });
 
@@ -267,5 +267,5 @@ test('without the share and clipboard APIs, the text appears selected', async (t
   await button(page, 'Share').click();
   const selection = (field) => field.value.slice(field.selectionStart, field.selectionEnd);
   const selected = await page.getByLabel('Text to copy').evaluate(selection);
-  assert.match(selected, new RegExp(`^daily2048 .*/daily/${DAY}$`, 's'));
+  assert.match(selected, new RegExp(`^daily2048 .*/daily/${DAY}\\?score=${whole.score}$`, 's'));
 });

@@ -45,7 +45,7 @@ test('one player in the browser and one with the README’s script are both on t
   await page.goto('/daily');
   await pressQuickly(page, simpleGame(dailySeed(date)).moves);
   await pickName(page, 'In a browser');
-  await page.getByRole('heading', { name: 'You are #1 of 1' }).waitFor();
+  await page.getByText('In a browser (you)').waitFor();
 
   await runner(t, { TZ: 'UTC' })('sh', '-ec', [`site=${site.url}`, ...rest].join('\n'));
   await page.goto('/leaderboard');

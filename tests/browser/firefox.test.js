@@ -55,7 +55,7 @@ test('in Firefox, a visitor goes from the daily’s first key to the leaderboard
 
   await page.type('#result input[name=name]', 'Fox');
   await page.keyboard.press('Enter');
-  await showsText(page, '#result', 'You are #1 of 1');
+  await showsText(page, '#result', 'Nobody else has played this day yet.');
   assert.match(await page.$eval('.recovery code', (code) => code.textContent), /^\w{40}$/);
 
   await Promise.all([page.waitForNavigation(), page.click('#result a[href^="/leaderboard"]')]);

@@ -157,7 +157,7 @@ test('the Light theme is left alone by the browser’s auto-dark, and every them
   assert.equal(await page.locator('head > meta[name="darkreader-lock"]').count(), 1);
 });
 
-test('at 320×568 the daily’s card shows the recovery code, Share and Try again without scrolling', async (t) => {
+test('at 320×568 the daily’s card offers the recovery code, Share and a reminder without scrolling', async (t) => {
   const page = await site.open(t, '/daily', { ...PHONE, viewport: { width: 320, height: 568 } });
   await pressQuickly(page, simpleGame(`daily:${DAY}`).moves);
   await pickName(page, 'Small Screen');
@@ -166,18 +166,20 @@ test('at 320×568 the daily’s card shows the recovery code, Share and Try agai
     const { left, right, top, bottom } = element.getBoundingClientRect();
     return [top + 1, bottom - 1].every((y) => element.contains(document.elementFromPoint((left + right) / 2, y)));
   };
-  const buttons = ['Copy code', 'Share', 'Try again'].map((name) => button(page, name));
-  for (const part of [page.locator('.secret'), ...buttons]) {
-    assert.ok(await part.evaluate(isInView), await part.textContent());
-  }
+  const assertInView = async (...parts) => {
+    for (const part of parts) assert.ok(await part.evaluate(isInView), await part.textContent());
+  };
+  const code = page.getByText('Save your recovery code');
+  await assertInView(code, button(page, 'Share'), button(page, 'Try again'), page.getByText('Remind me'));
+  await code.click();
+  await assertInView(page.locator('.secret'), button(page, 'Copy code'), button(page, 'Share'));
 });
 
 test('a move that wins and ends the run gets a card that says won', async (t) => {
   const page = await openBoard(site, t, WON_AND_OVER);
   await press(page, 'L');
   const { Time, ...figures } = await resultFigures(page);
-  const counts = { Undos: '0', Swaps: '0', Clears: '0', Hints: '0' };
-  assert.deepEqual(figures, { Score: '2,048', 'Top tile': '2048', Moves: '1', ...counts });
+  assert.deepEqual(figures, { Score: '2,048', 'Top tile': '2048', Moves: '1' });
   assert.match(Time, /^\d:\d\d$/);
   assert.equal(await page.locator('#result h2').textContent(), 'You won!');
   await assertAccessible(page);
@@ -210,7 +212,7 @@ test('a run can be played through by keyboard, with one short announcement a mov
   await says(page, /No moves left\. Score \d+\.$/);
   const { Undos, Swaps, Clears } = await resultFigures(page);
   assert.deepEqual([Undos, Swaps, Clears], ['2', '1', '1']);
-  assert.equal(await page.locator(':focus').textContent(), 'No moves left');
+  assert.equal(await page.locator(':focus').textContent(), `You reached ${Math.max(...game.cells)}`);
   await keys('r');
   await page.locator('#board[data-score="0"]').waitFor();
 });

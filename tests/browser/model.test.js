@@ -74,7 +74,7 @@ const STEPS = {
       await dialogButton(page, 'Continue').click();
       device.knows = true;
       device.claim(run);
-      await page.getByText(/^You are #|^Not sent yet: /).waitFor();
+      await page.getByText(/^Submitted$|^Not sent yet: /).waitFor();
     },
   },
   'sign in': {

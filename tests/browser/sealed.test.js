@@ -38,7 +38,7 @@ test('from free play, with only a name and without HTTPS, to a ranked and checke
   const figures = await resultFigures(page);
   assert.deepEqual([entry.player.name, game.ending], ['Newcomer', 'over']);
   assert.deepEqual([figures.Score, figures.Seed], [game.score.toLocaleString('en'), game.seed]);
-  for (const period of ['Today', 'Week', 'Month', 'All time']) assert.equal(figures[period], '#1of 1');
+  for (const period of ['Today', 'Week', 'Month', 'All time']) assert.equal(figures[period], 'Only you');
   await page.getByText('This page has checked the revealed seed against the commitment and every tile.').waitFor();
   assert.equal(await page.getByRole('link', { name: 'Review' }).getAttribute('href'), `${site.url}/games/${game.id}`);
   await assertAccessible(page);
@@ -49,7 +49,7 @@ test('from free play, with only a name and without HTTPS, to a ranked and checke
   await playByKeys(page, 1);
   await resign(page);
   await page.getByText('Your best game of each period is the one that is ranked.').waitFor();
-  assert.equal(await page.locator('.notice.record').count(), 0);
+  assert.equal(await page.getByText('personal record').count(), 0);
 });
 
 test('2048 is celebrated once, play goes on, and its time becomes a record', async (t) => {

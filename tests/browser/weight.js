@@ -15,15 +15,20 @@ export async function firstLoad(page, path) {
   if (path === '/') await page.locator('#today-crowd:not(:empty)').waitFor();
   await page.waitForLoadState();
   await page.unrouteAll({ behavior: 'wait' });
+  const shift = await layoutShift(page);
+  const sizes = await page.evaluate(() => {
+    const loaded = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));
+    return loaded.map((entry) => entry.encodedBodySize);
+  });
+  return { requests: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0), shift };
+}
+
+/** Cumulative, since the page began to load. */
+export function layoutShift(page) {
   return page.evaluate(async () => {
     for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
     const observer = new PerformanceObserver(() => {});
     observer.observe({ type: 'layout-shift', buffered: true });
-    const loaded = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));
-    return {
-      requests: loaded.length,
-      bytes: loaded.reduce((sum, entry) => sum + entry.encodedBodySize, 0),
-      shift: observer.takeRecords().reduce((sum, entry) => sum + entry.value, 0),
-    };
+    return observer.takeRecords().reduce((sum, entry) => sum + entry.value, 0);
   });
 }

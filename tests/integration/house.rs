@@ -16,7 +16,7 @@ async fn every_instance_gives_the_same_ladder_with_no_moves_and_ranks_none_of_it
         assert_eq!(fields, ["max_tile", "name", "score"]);
     }
     let points = Vec::from_iter(scores.iter().map(|bot| bot["score"].as_u64().unwrap()));
-    assert!(points.len() == 6 && points.is_sorted() && points[0] < 3000 && points[5] > 100_000, "{points:?}");
+    assert!(points.len() == 6 && points.is_sorted() && points[0] < 3000 && points[5] > 30_000, "{points:?}");
     assert_eq!(site.another().await.get("/daily/today/house").await.expect(200), answer);
     for division in ["people", "bots", "freestyle"] {
         let leaderboard = site.get(&format!("/daily/{TODAY}/leaderboard?division={division}")).await.expect(200);

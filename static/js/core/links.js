@@ -31,3 +31,15 @@ export const sealedLink = (size) => (size === 5 ? '/sealed?size=5' : '/sealed');
  * @param {(readonly number[])[]} rows
  */
 export const boardParameter = (rows) => rows.map((row) => row.join(',')).join('/');
+
+/**
+ * A link with a score to beat that the server does not hold. It names the player by id, and so can put no words of its
+ * own on the page.
+ * @param {string} path
+ * @param {number} score
+ * @param {string} [playerId]
+ */
+export function withScore(path, score, playerId) {
+  const query = new URLSearchParams({ score: String(score), ...(playerId && { from: playerId }) });
+  return `${path}${path.includes('?') ? '&' : '?'}${query}`;
+}

@@ -18,3 +18,14 @@ export function dailyShareText({ date, attempt, score, cells, link }) {
     link,
   ].join('\n');
 }
+
+/**
+ * The first line of a result that is sent back to the friend whose link began the game.
+ * @param {number} score
+ * @param {number} theirs
+ */
+export function answerText(score, theirs) {
+  if (score === theirs) return `I tied with your ${formatNumber(theirs)}.`;
+  if (score > theirs) return `I beat your ${formatNumber(theirs)}. Your turn!`;
+  return `Your ${formatNumber(theirs)} still stands.`;
+}

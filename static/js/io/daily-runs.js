@@ -109,13 +109,14 @@ export function bestUnranked(now) {
 }
 
 /**
- * Learns what the player has sent from any device: of one date, or else their latest runs.
+ * Learns what the player has sent from any device: of one date, or else their latest or best runs.
  * @param {Player} player
  * @param {string} [date]
+ * @param {'newest' | 'best'} order
  * @returns Whether the server answered.
  */
-export async function loadRanked(player, date) {
-  const query = new URLSearchParams({ limit: String(MAX_RUNS), ...(date && { date }) });
+export async function loadRanked(player, date, order = 'newest') {
+  const query = new URLSearchParams({ limit: String(MAX_RUNS), order, ...(date && { date }) });
   const list = await api('GET', `/players/${player.id}/runs?${query}`).catch(() => null);
   if (!list) return false;
   // A run that came in a file has no receipt here, although another device may have sent it.

@@ -1,9 +1,11 @@
-// The daily, at `/daily` and `/daily/{date}`. `#game=ID` opens one of the device's runs of that date.
+// The daily, at `/daily` and `/daily/{date}`. `#game=ID` opens one of the device's runs of that date, and a friend's
+// link brings a score to beat.
 
-import { addDays, closesAt, dateStatus, isDate, localDate, nextLocalMidnight } from '../core/calendar.js';
-import { formatDate, formatDuration, formatNumber } from '../core/format.js';
+import { addDays, closesAt, dateStatus, isDate, localDate } from '../core/calendar.js';
+import { formatDate, formatNumber } from '../core/format.js';
 import { Run } from '../core/run.js';
 import { api } from '../io/api.js';
+import { loadMarks, marksOf, onMarksChange } from '../io/daily-marks.js';
 import {
   attemptOf,
   bestUnranked,
@@ -22,8 +24,10 @@ import { settings } from '../io/settings.js';
 import { read, write } from '../io/storage.js';
 import { byId, fill, setText } from '../ui/common/dom.js';
 import { announce, loadOrWarn, toast } from '../ui/common/notices.js';
+import { Chase, followFriendLink } from '../ui/play/chase.js';
 import { followPlayer, nextAttempt, readable, resume } from '../ui/play/daily-board.js';
 import { onKeys } from '../ui/play/input.js';
+import { timeToNextDaily } from '../ui/play/next-daily.js';
 import { Session } from '../ui/play/session.js';
 import { unrankedNotice } from '../ui/play/unranked.js';
 
@@ -44,6 +48,7 @@ let dismissOffer = () => {};
 /** The run, and its state, for which the device's other runs were last read. That is too slow to do with each move. */
 let comparedFor = '';
 
+const chase = new Chase(byId('chase'));
 const session = new Session({ command, render, showResult, onOver }, Run.daily(date, 1));
 
 const isClosed = (day = date) => dateStatus(day, Date.now() + clockError) === 'closed';
@@ -95,7 +100,11 @@ function render() {
   const note = byId('standing');
   setText(note, text);
   if (note.dataset.kind !== kind) note.dataset.kind = kind;
-  setText(byId('submit'), ['unsent', 'needs owner'].includes(state) && !isClosed() ? 'Submit' : 'Result');
+  const canSubmit = ['unsent', 'needs owner'].includes(state) && !isClosed();
+  setText(byId('submit'), canSubmit ? 'Submit' : 'Result');
+  // Until the run is over, the thing to do is to move.
+  byId('submit').classList.toggle('primary', run.game.over && canSubmit);
+  chase.follow(run.id, run.game);
 
   const subject = `${run.id} ${run.game.over} ${state}`;
   if (subject === comparedFor) return;
@@ -107,7 +116,20 @@ function render() {
 /** After a change to anything but the run on the board. */
 function renderAll() {
   comparedFor = '';
+  aim();
   session.render();
+}
+
+function aim() {
+  chase.aimAt(`daily:${date}`, marksOf(date));
+}
+
+/** @param {string} day */
+async function meetFriend(day) {
+  const link = new URLSearchParams(location.search);
+  await followFriendLink(`daily:${day}`, link, { path: '/runs', fits: (run) => run.date === day });
+  // The friend is kept on the device, and the address is the player's to share.
+  if (location.search) history.replaceState(null, '', location.pathname + location.hash);
 }
 
 /** @param {Run} inView */
@@ -200,12 +222,15 @@ function openDay(day) {
   byId('leaderboard', HTMLAnchorElement).href = `/leaderboard/${date}`;
   session.open(`daily:${date}`, () => nextAttempt(date));
   followPlayer(session, date);
+  aim();
+  meetFriend(date);
   checkClock();
   catchUpWithServer();
 }
 
 /** Learns what the player's other devices have sent, and sends a run that ended before it could be. */
 async function catchUpWithServer() {
+  loadMarks(date);
   const player = await confirmedPlayer();
   if (!player) return;
   if (session.run.game.over) submitIfAgreed();
@@ -265,8 +290,7 @@ function tick() {
     else if (date < today) offerToday();
     renderAll();
   }
-  const left = Math.ceil((nextLocalMidnight(now) - now) / 1000) * 1000;
-  setText(byId('countdown'), `Next in ${formatDuration(left)}`);
+  setText(byId('countdown'), `Next in ${timeToNextDaily(now)}`);
 }
 
 function start() {
@@ -300,6 +324,7 @@ byId('submit').addEventListener('click', () => {
 byId('calendar').addEventListener('click', async () => {
   (await loadOrWarn(import('../ui/play/calendar.js')))?.showCalendar(date, today);
 });
+onMarksChange(aim);
 onOutboxChange(onSituationChange);
 onPlayerChange(() => {
   onSituationChange();

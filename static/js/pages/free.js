@@ -9,6 +9,7 @@ import { randomSeed } from '../core/seed.js';
 import { messageOf } from '../io/api.js';
 import { checkSeed, linkedRun } from '../io/linked-run.js';
 import { changeSettings, settings } from '../io/settings.js';
+import { keysStarting } from '../io/storage.js';
 import { byId } from '../ui/common/dom.js';
 import { onKeys } from '../ui/play/input.js';
 import { announce, loadOrWarn, toast } from '../ui/common/notices.js';
@@ -31,8 +32,11 @@ const sizeButtons = [...byId('sizes').querySelectorAll('button')];
 let picker = null;
 /** The offer of a displaced run, and the revision of the present one at which it has been ignored for long enough. */
 let offer = { dismiss() {}, until: 0 };
+/** @type {typeof import('../ui/play/free-chase.js') | null} */
+let chase = null;
 
 function render() {
+  chase?.render(session.run);
   const { game, revision } = session.run;
   if (revision >= offer.until) offer.dismiss();
   if (picker?.cells !== game.cells) stopPicking();
@@ -86,7 +90,7 @@ function command(name) {
 async function showResult() {
   const card = await loadOrWarn(import('../ui/play/free-result.js'));
   const shortcuts = { restart: startAnew, undo: () => session.undo() };
-  if (!document.getElementById('result')) card?.showResult(session.run, shortcuts);
+  if (!document.getElementById('result')) card?.showResult(session, shortcuts);
 }
 
 function startAnew() {
@@ -147,12 +151,15 @@ async function follow(link) {
   }
 }
 
-function readAddress() {
+async function readAddress() {
   const link = new URLSearchParams(location.hash.includes('=') ? location.hash.slice(1) : location.search);
   const size = [Number(link.get('size')), settings.size, 4].find((size) => SIZES.includes(size)) ?? 4;
   chooseSize(size);
   if (link.has('size') && Number(link.get('size')) !== size) toast('A board is 4, 5 or 6 cells wide.');
-  else if (link.has('seed') || link.has('board')) follow(link);
+  else if (link.has('seed') || link.has('board')) await follow(link);
+  if (!link.has('score') && !keysStarting('friend:free').length) return;
+  chase = await loadOrWarn(import('../ui/play/free-chase.js'));
+  chase?.meet(session.run, link);
 }
 
 for (const button of sizeButtons) button.addEventListener('click', () => chooseSize(Number(button.value)));

@@ -35,7 +35,8 @@ async function report() {
   (await loadOrWarn(import('../ui/study/report.js')))?.showReport(`/runs/${id}`, 'Report this run');
 }
 
-byId('run-actions').append(copyButton('Share', () => location.origin + location.pathname, shareText));
+const link = () => location.origin + location.pathname;
+byId('run-actions').append(copyButton('Share', link, shareText, owner ? 'primary' : ''));
 if (!owner) byId('run-actions').append(button('Report', report));
 if (owner || closed) load();
 followEvidence();

@@ -4,6 +4,7 @@ import { isDirection } from '../core/board.js';
 import { SEALED_SIZES, recordBoard } from '../core/sealed.js';
 import { api, messageOf } from '../io/api.js';
 import { keepCommitment } from '../io/commitments.js';
+import { forgetFriend, friendOn, onFriendChange } from '../io/friends.js';
 import {
   apiAs, askServer, confirmedPlayer, currentPlayer, isWrongPlayer, onPlayerChange, signedOutPlayer,
 } from '../io/player.js';
@@ -11,6 +12,7 @@ import { confirm } from '../ui/common/dialog.js';
 import { byId, fill, setText } from '../ui/common/dom.js';
 import { announce, loadOrWarn, toast } from '../ui/common/notices.js';
 import { shareText } from '../ui/common/share.js';
+import { Chase, followFriendLink } from '../ui/play/chase.js';
 import { showTime } from '../ui/play/clock.js';
 import { GameFrame } from '../ui/play/game-frame.js';
 import { onKeys } from '../ui/play/input.js';
@@ -29,6 +31,7 @@ const NO_RECORDS = { records: [], splits: [] };
 const WAITING = { loading: 'Loading…', connecting: 'Connecting…', lost: 'Connection lost. Reconnecting…' };
 
 const frame = new GameFrame(command, showResult);
+const chase = new Chase(byId('chase'));
 const sizeButtons = [...byId('sizes').querySelectorAll('button')];
 
 let size = 4;
@@ -47,6 +50,12 @@ let shownSplits = '';
 const renderClock = () => showTime(byId('time'), live?.milliseconds ?? 0);
 const bestSplits = () => personal.splits.filter((split) => split.size === size);
 
+function aim() {
+  const friend = friendOn(`sealed:${size}`);
+  chase.aimAt(`sealed:${size}`, friend ? [friend] : []);
+  chase.element.hidden = !friend;
+}
+
 function render() {
   const state = live?.state ?? idle;
   byId('main').dataset.state = state;
@@ -64,6 +73,7 @@ function renderFigures() {
   const { score = 0, moveCount = 0 } = live?.game ?? {};
   const best = personal.records.filter(({ board }) => board === recordBoard(size)).map((record) => record.score);
   frame.showFigures({ score, moves: moveCount, best: Math.max(score, ...best) });
+  chase.follow(live?.sealed.id ?? '', { score, moveCount });
   renderClock();
   const lists = /** @type {const} */ ([live?.sealed.splits ?? [], bestSplits()]);
   if (shownSplits !== (shownSplits = JSON.stringify(lists))) fill(byId('splits'), ...splitStrip(...lists));
@@ -82,6 +92,7 @@ function clear(next) {
   for (const button of sizeButtons) button.ariaPressed = String(Number(button.value) === size);
   byId('records', HTMLAnchorElement).href = `/records/${recordBoard(size)}`;
   setText(byId('problem'), '');
+  aim();
   render();
   return ++turn;
 }
@@ -121,6 +132,8 @@ async function open(wanted) {
  */
 async function start(player = currentPlayer()) {
   if (!player) return (await loadOrWarn(import('../ui/sealed/ask-name.js')))?.askName(start);
+  // A friend's score stays from game to game, until one has beaten it.
+  if (live && live.game.score > (friendOn(`sealed:${size}`)?.score ?? Infinity)) forgetFriend(`sealed:${size}`);
   const ownTurn = clear(size);
   try {
     const asked = [api('GET', `/players/${player.id}/records`), apiAs(player, 'POST', '/games', { size })];
@@ -185,7 +198,8 @@ async function finish({ id, player, score, over }) {
 
 function showResult() {
   if (!live || !checked) return;
-  const options = { game: live.game, bestSplits: bestSplits(), seedCheck: checked, restart: () => start() };
+  const friend = friendOn(`sealed:${size}`);
+  const options = { game: live.game, bestSplits: bestSplits(), seedCheck: checked, friend, restart: () => start() };
   openCard(/** @type {FinishedGame} */ (live.sealed), options);
 }
 
@@ -243,10 +257,17 @@ onPlayerChange((player, byThisPage) => {
   document.getElementById('result')?.remove();
   open(size);
 });
+onFriendChange(aim);
 onKeys(command);
 setInterval(renderClock, 250);
 
-const asked = new URLSearchParams(location.search).get('size');
+const link = new URLSearchParams(location.search);
+const asked = link.get('size');
 const isSize = SEALED_SIZES.includes(Number(asked));
 if (asked !== null && !isSize) toast('A sealed game is 4 or 5 cells wide.');
 open(isSize ? Number(asked) : null);
+const linkedSize = size;
+followFriendLink(`sealed:${size}`, link, {
+  path: '/games',
+  fits: (game) => game.status === 'finished' && game.size === linkedSize,
+}).then(() => link.has('beat') && history.replaceState(null, '', `/sealed?size=${size}`));

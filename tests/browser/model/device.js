@@ -87,7 +87,7 @@ export class Device {
   async submit(run, always) {
     const card = this.page.locator('#result');
     const offer = card.getByRole('button', { name: /^Submit as/ });
-    const settled = card.getByText(/^You are #|^Submitted$|^Not sent yet/);
+    const settled = card.getByText(/^Submitted$|^Not sent yet/);
     if ((await firstOf({ offer, settled })) === 'settled') return;
     assert.equal(await offer.textContent(), `Submit as ${this.person.name}`);
     await card.getByLabel('From now on').setChecked(always);
@@ -99,13 +99,13 @@ export class Device {
   /** Types a name into the form on show, again if an answer is lost, and keeps the recovery code. */
   async takeName(person) {
     const { page } = this;
-    const [code, error] = [page.locator('.recovery code'), page.locator('.name-form .error:not(:empty)')];
+    const [code, error] = [page.locator('details.keep-code'), page.locator('.name-form .error:not(:empty)')];
     for (;;) {
       await pickName(page, person.name);
       if ((await firstOf({ code, error })) === 'code') break;
       assert.match(await error.textContent(), /cannot be reached/);
     }
-    person.token = await code.textContent();
+    person.token = await code.locator('code').textContent();
     person.id = (await stored(page, 'player')).id;
     this.person = person;
   }

@@ -82,7 +82,7 @@ export function setText(element, text) {
  */
 export function withName(sentence, name) {
   const [before, after] = sentence.split('{name}');
-  return h('span', {}, before, h('bdi', {}, name), after);
+  return h('span', {}, before, after !== undefined && h('bdi', {}, name), after);
 }
 
 /** @param {string | Node} words Just made, before page translation can have changed them. */

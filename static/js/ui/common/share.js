@@ -49,13 +49,15 @@ export async function shareText(text) {
  * @param {string} label
  * @param {() => string} text
  * @param {(text: string) => Promise<boolean>} send
+ * @param {string} kind As for `button`.
  */
-export function copyButton(label, text, send = copyText) {
-  const element = button(label, async () => {
+export function copyButton(label, text, send = copyText, kind = '') {
+  async function onclick() {
     if (!(await send(text()))) return;
     element.textContent = 'Copied';
     setTimeout(() => (element.textContent = label), 2000);
-  });
+  }
+  const element = button(label, onclick, kind);
   element.ariaLive = 'polite';
   return element;
 }

@@ -1,25 +1,31 @@
 // The result card of the daily: submit, pick a name, see the rank.
 
+import { dailyAchievements } from '../../core/achievements.js';
 import { dateStatus } from '../../core/calendar.js';
 import { formatDate } from '../../core/format.js';
-import { reviewLink } from '../../core/links.js';
+import { reviewLink, withScore } from '../../core/links.js';
 import { dailyLink } from '../../core/run.js';
 import { dailyShareText } from '../../core/share-text.js';
+import { marksOf, onMarksChange } from '../../io/daily-marks.js';
 import { earlierUnsent, standingOf, submit } from '../../io/daily-runs.js';
 import { lastAnswer, onOutboxChange, sendWaiting } from '../../io/outbox.js';
 import { isPlayable, ownerOf } from '../../io/owners.js';
 import { currentPlayer, onPlayerChange, serverAnswered } from '../../io/player.js';
+import { readBests } from '../../io/saves.js';
 import { changeSettings, settings } from '../../io/settings.js';
-import { nameForm, recoveryCode } from '../account/name-form.js';
+import { codeOffer, holdCode } from '../account/keep-code.js';
+import { nameForm } from '../account/name-form.js';
 import { signInAddress } from '../account/signed-out.js';
 import { button, fill, h, setText, withName } from '../common/dom.js';
 import { copyButton, shareText } from '../common/share.js';
+import { friendVerdict, marksSummary } from './marks.js';
 import { ranking, wouldHaveRanked } from './ranking.js';
 import { openResult } from './result.js';
 
 /** @import { Run } from '../../core/run.js' */
 /** @import { Refusal } from '../../io/outbox.js' */
 /** @import { Player } from '../../io/player.js' */
+/** @import { Earned } from './ranking.js' */
 
 /**
  * @typedef {object} Day
@@ -30,11 +36,10 @@ import { openResult } from './result.js';
  * @property {(() => unknown) | null} restart Null for a run that is not on the board.
  */
 
-/** @type {{playerId: string, offer: HTMLElement} | null} Kept until the page is left, in case the card closed early. */
-let recovery = null;
 let refresh = () => {};
 onOutboxChange(() => refresh());
 onPlayerChange(() => refresh());
+onMarksChange(() => refresh());
 
 /**
  * @param {Refusal} refusal
@@ -91,7 +96,7 @@ function offer(run) {
    * @param {string} token
    */
   function onDone(named, token) {
-    if (token) recovery = { playerId: named.id, offer: recoveryCode(named, token) };
+    if (token) holdCode(named, token);
     if (token || [run, ...earlier].every(({ id }) => isPlayable(id))) send(named);
     refresh();
   }
@@ -118,10 +123,11 @@ function needsOwner(run, { name }) {
 /**
  * @param {Run} run
  * @param {Day} day
+ * @param {(earned: Earned) => void} onEarned
  */
-function describe(run, { date, closed }) {
+function describe(run, { date, closed }, onEarned) {
   const now = standingOf(run.id, run.game.moveCount);
-  if (now.state === 'sent') return [ranking(date, now.answer, ownerOf(run.id)?.id ?? '')];
+  if (now.state === 'sent') return [ranking(date, now.answer, ownerOf(run.id)?.id ?? '', onEarned)];
   if (now.state === 'sending') return [h('p', { class: 'notice' }, 'Sending your run…')];
   if (now.state === 'waiting') {
     const text = 'Not sent yet: the server is out of reach. The run is saved, and will go by itself.';
@@ -146,44 +152,77 @@ function describe(run, { date, closed }) {
 export function showResult(run, day) {
   const { game } = run;
   const { date, closed, restart } = day;
-  const panel = h('div', { class: 'stack tight', 'aria-live': 'polite' });
-  const others = h('div', { class: 'stack tight' });
-  const caption = h('span');
-  const review = h('a', { class: 'button' }, 'Review');
   const standing = () => standingOf(run.id, game.moveCount);
-  let shown = '';
-
-  refresh = () => {
-    const [now, player] = [standing(), currentPlayer()];
-    setText(caption, `${formatDate(date)} · attempt ${day.attempt()}`);
-    // An offer to submit takes the earlier attempts along, and says so itself.
-    fill(others, ...(now.state === 'sent' || now.state === 'refused' ? day.others() : []));
-    others.hidden = !others.firstChild;
-    // Drawing the same state again would empty a name that is being typed.
-    const state = JSON.stringify([now.state, player, recovery?.playerId]);
-    if (state === shown) return;
-    shown = state;
-    const hadFocus = panel.contains(document.activeElement);
-    fill(panel, recovery?.playerId === player?.id && recovery?.offer, ...describe(run, day));
-    if (hadFocus) panel.closest('dialog')?.querySelector('h2')?.focus({ preventScroll: true });
-    review.hidden = now.state !== 'sent' && !closed;
-    review.href = now.state === 'sent' ? `/runs/${now.answer.id}` : reviewLink(game);
-  };
-  refresh();
-
   const text = () => {
     const now = standing();
-    const link = location.origin + (now.state === 'sent' ? `/runs/${now.answer.id}` : `/daily/${date}`);
+    const own = withScore(`/daily/${date}`, game.score, ownerOf(run.id)?.id);
+    const link = location.origin + (now.state === 'sent' ? `/runs/${now.answer.id}` : own);
     return dailyShareText({ date, attempt: day.attempt(), score: game.score, cells: game.cells, link });
   };
   const again = () => {
     dialog.close();
     if (game.over) restart?.();
   };
-  const next = restart && button(game.over ? 'Try again' : 'Keep going', again);
-  const actions = h('div', { class: 'actions' }, copyButton('Share', text, shareText), review, next);
-  // Someone who starts to type a name too early must not restart the game with its R.
-  const shortcuts = currentPlayer() && restart ? { restart } : {};
-  const dialog = openResult(run, { caption, content: [panel, others, actions], shortcuts });
+  const panel = h('div', { class: 'stack tight', 'aria-live': 'polite' });
+  const [against, code, others, ladder] = [0, 1, 2, 3].map(() => h('div', { class: 'stack tight' }));
+  const caption = h('span');
+  const review = h('a', { class: 'button' }, 'Review');
+  const share = copyButton('Share', text, shareText);
+  /** @type {Earned} */
+  let earned = {};
+  let marks = marksOf(date);
+  const shown = { state: '', marks: '' };
+
+  const achievements = () => {
+    const isBestOfDay = game.score >= readBests(`daily:${date}`).plain.score;
+    return dailyAchievements(game, { marks, isBestOfDay, ...earned });
+  };
+  const { dialog, leadWith } = openResult(run, {
+    achievements: achievements(),
+    caption,
+    standing: [against, code, panel, others, ladder],
+    actions: [review, share, restart && button(game.over ? 'Try again' : 'Keep going', again)],
+    // Someone who starts to type a name too early must not restart the game with its R.
+    shortcuts: currentPlayer() && restart ? { restart } : {},
+  });
+
+  function showMarks() {
+    // The device's marks are not those of another player's run.
+    marks = marksOf(date).filter(({ kind }) => kind === 'house' || isPlayable(run.id));
+    if (shown.marks === (shown.marks = JSON.stringify(marks))) return;
+    const friend = marks.find(({ kind }) => kind === 'friend');
+    fill(against, friend && friendVerdict(friend, game.score, text));
+    fill(ladder, marksSummary(marks, game.score));
+  }
+
+  function showStanding() {
+    const [now, player] = [standing(), currentPlayer()];
+    // An offer to submit takes the earlier attempts along, and says so itself.
+    fill(others, ...(now.state === 'sent' || now.state === 'refused' ? day.others() : []));
+    const offer = codeOffer(player);
+    if (!offer?.isEqualNode(code.firstChild)) fill(code, offer);
+    // Drawing the same state again would empty a name that is being typed.
+    const state = JSON.stringify([now.state, player]);
+    if (state === shown.state) return;
+    [shown.state, earned] = [state, {}];
+    const onEarned = (/** @type {Earned} */ news) => {
+      if (state === shown.state) earned = { ...earned, ...news };
+      leadWith(achievements());
+    };
+    const hadFocus = panel.contains(document.activeElement);
+    fill(panel, ...describe(run, day, onEarned));
+    if (hadFocus) dialog.querySelector('h2')?.focus({ preventScroll: true });
+    review.hidden = now.state !== 'sent' && !closed;
+    review.href = now.state === 'sent' ? `/runs/${now.answer.id}` : reviewLink(game);
+    share.classList.toggle('primary', !panel.querySelector('.primary'));
+  }
+
+  refresh = () => {
+    setText(caption, `${formatDate(date, { dateStyle: 'medium' })} · attempt ${day.attempt()}`);
+    showMarks();
+    showStanding();
+    leadWith(achievements());
+  };
+  refresh();
   dialog.addEventListener('close', () => document.getElementById('result') ?? (refresh = () => {}));
 }

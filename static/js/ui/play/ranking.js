@@ -2,13 +2,17 @@
 
 import { counted, formatNumber } from '../../core/format.js';
 import { api, messageOf } from '../../io/api.js';
+import { followDivision } from '../../io/division.js';
 import { setApartNotice } from '../account/appeal.js';
 import { fill, h } from '../common/dom.js';
 import { tileChip } from '../board/tiles.js';
 
 /** @import { Answer } from '../../io/outbox.js' */
 
+/** @typedef {Pick<import('../../core/achievements.js').DailyFacts, 'place' | 'streak'>} Earned */
+
 const NEIGHBOURS = 5;
+const ALONE = 'Nobody else has played this day yet. Share it, and give them a score to beat.';
 
 /**
  * @param {any[]} entries
@@ -33,14 +37,26 @@ function table(entries, you) {
  * @param {string} date
  * @param {Answer} answer
  * @param {string} playerId
+ * @param {(earned: Earned) => void} onEarned Is told of the rank and the streak as they become known.
  */
-export function ranking(date, answer, playerId) {
-  const card = h('div', {}, standing(date, answer, playerId));
-  // The run may have been moved or hidden since the server answered.
-  api('GET', `/runs/${answer.id}`).then(
-    (run) => (run.division !== answer.division || run.hidden) && fill(card, standing(date, run, playerId)),
-    () => {},
-  );
+export function ranking(date, answer, playerId, onEarned) {
+  const card = h('div');
+  /** @param {Answer & {hidden?: boolean}} run */
+  function show(run) {
+    /** @type {HTMLElement} */
+    const view = standing(date, run, playerId, (place) => view.isConnected && onEarned({ place }));
+    fill(card, view);
+    api('GET', `/players/${playerId}`).then(
+      ({ streak }) => view.isConnected && onEarned({ streak: { days: streak.current, href: `/players/${playerId}` } }),
+      // The card is whole without it.
+      () => {},
+    );
+  }
+  show(answer);
+  followDivision(`/runs/${answer.id}`, answer, () => card.isConnected, (run) => {
+    onEarned({ place: undefined });
+    show(run);
+  });
   return card;
 }
 
@@ -48,37 +64,28 @@ export function ranking(date, answer, playerId) {
  * @param {string} date
  * @param {Answer & {hidden?: boolean}} answer
  * @param {string} playerId
+ * @param {(place: Earned['place']) => unknown} onPlace Only a place among people heads the card.
  */
-function standing(date, answer, playerId) {
+function standing(date, answer, playerId, onPlace) {
   const notice = setApartNotice('run', answer, playerId);
-  if (answer.hidden) return notice;
+  if (notice && answer.hidden) return notice;
   const { division } = answer;
-  const heading = h('h3', {}, answer.rank ? `You are #${formatNumber(answer.rank)}` : 'Submitted');
-  const rows = h('div');
+  const rows = h('div', { class: 'stack tight' });
   const query = new URLSearchParams({ division, around: playerId, limit: String(NEIGHBOURS) });
   api('GET', `/daily/${date}/leaderboard?${query}`).then(
     ({ entries, total }) => {
       const mine = entries.find((/** @type {any} */ entry) => entry.player.id === playerId);
-      const earlier = mine && mine.run_id !== answer.id;
-      if (mine) heading.textContent = `You are #${formatNumber(mine.rank)} of ${formatNumber(total)}`;
-      fill(rows, table(entries, playerId), earlier && h('p', { class: 'fine' }, 'Your best run is what counts.'));
+      const isOwn = mine?.run_id === answer.id;
+      const isAmongPeople = mine && division === 'people';
+      if (isAmongPeople) onPlace({ rank: mine.rank, total, isOwn });
+      const note = mine && !isOwn ? 'Your best run is what counts.' : isAmongPeople && total === 1 && ALONE;
+      fill(rows, table(entries, playerId), note && h('p', { class: 'fine' }, note));
     },
     (error) => fill(rows, h('p', { class: 'fine' }, `The run is in, but the table did not load. ${messageOf(error)}`)),
   );
-  const streak = h('a', { class: 'badge', href: `/players/${playerId}`, hidden: true });
-  api('GET', `/players/${playerId}`).then(
-    ({ streak: { current } }) => Object.assign(streak, { textContent: `${current}-day streak`, hidden: current < 1 }),
-    // The card is whole without it.
-    () => {},
-  );
   const href = `/leaderboard/${date}${division === 'people' ? '' : `?division=${division}`}`;
-  return h(
-    'div',
-    { class: 'stack tight' },
-    h('div', { class: 'cluster spread' }, heading, streak, h('a', { href }, 'Leaderboard')),
-    notice,
-    rows,
-  );
+  const heading = h('div', { class: 'cluster spread' }, h('h3', {}, 'Submitted'), h('a', { href }, 'Leaderboard'));
+  return h('div', { class: 'stack tight' }, heading, notice, rows);
 }
 
 /**
@@ -91,7 +98,7 @@ export function wouldHaveRanked(date, { score, moveCount }) {
   api('GET', `/daily/${date}/rank?score=${score}&move_count=${moveCount}`).then(
     ({ rank, total }) => {
       const place = `It would have been #${formatNumber(rank)}, against ${counted(total, 'player')}.`;
-      line.textContent = `${closed} ${total > 0 ? place : 'Nobody entered that day: it would have been #1.'}`;
+      line.textContent = `${closed} ${total > 0 ? place : 'Nobody entered that day.'}`;
     },
     (error) => (line.textContent = `${closed} Its rank could not be looked up. ${messageOf(error)}`),
   );
