@@ -90,7 +90,7 @@ pub struct QueueEntry {
     /// Of a run or game.
     pub result: Option<(u64, Division)>,
     /// The best rank that a run or game has, or would have if it were ranked among people. For a name, its player's
-    /// rank today.
+    /// rank today; for a game in a race, their rank by rating.
     pub rank: Option<(u64, Scope)>,
 }
 

@@ -128,7 +128,7 @@ impl Store {
             told,
             ..Entry::of(decision)
         };
-        finish(tx, entry, version).await.map(Some)
+        finish(tx, entry, decision.player.serial, version).await.map(Some)
     }
 
     /// Takes back the action `id`, whose kind and subject the decision repeats, with the former name if it is a rename.
@@ -173,12 +173,14 @@ impl Store {
             told: undone.told.0,
             ..Entry::of(decision)
         };
-        finish(tx, entry, version).await.map(Some)
+        finish(tx, entry, decision.player.serial, version).await.map(Some)
     }
 }
 
-async fn finish(mut tx: Conn, entry: Entry<'_>, version: i64) -> Result<(ActionId, Change)> {
+async fn finish(mut tx: Conn, entry: Entry<'_>, player: PlayerSerial, version: i64) -> Result<(ActionId, Change)> {
+    let at = entry.at;
     let id = entry.insert(&mut tx).await?;
+    correct_ratings(&mut tx, player, version, at).await?;
     tx.commit().await.map(|()| (id, Change::unknown(version)))
 }
 
@@ -198,7 +200,7 @@ async fn allow_appeal(tx: &mut Conn, subject: SubjectId) -> Result<()> {
 async fn change(
     tx: &mut Conn,
     kind: ActionKind,
-    &Decision { subject, player, name, at, .. }: &Decision<'_>,
+    &Decision { subject, player, name, .. }: &Decision<'_>,
     reasons: &[Reason],
     version: i64,
 ) -> Result<Option<[String; 2]>> {
@@ -228,8 +230,7 @@ async fn change(
             if banned == (kind == ActionKind::Ban) {
                 return Ok(None);
             }
-            players::ban(tx, player, !banned, version).await?;
-            return correct_ratings(tx, player.serial, version, at).await.map(|()| Some(unchanged));
+            return players::ban(tx, player, !banned, version).await.map(|()| Some(unchanged));
         }
         ActionKind::Rename => {
             let former = text(tx, whole_player, "name").await?;
@@ -238,7 +239,6 @@ async fn change(
         }
     };
     standings::rank_afresh(tx, player.serial, version).await?;
-    correct_ratings(tx, player.serial, version, at).await?;
     Ok(changed.then_some(texts))
 }
 

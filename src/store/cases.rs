@@ -232,13 +232,28 @@ async fn standings(tx: &mut Conn, cases: &[CaseRow], today: Date) -> Result<Hash
 
     let games = "SELECT id, serial, division, board, score, move_count, splits AS more,
                         (SELECT COUNT(*) FROM game_reports WHERE game = serial) AS reports
-                 FROM games WHERE id IN (VALUES ...)";
+                 FROM games WHERE id IN (VALUES ...) AND ends_at IS NULL";
     for row in values(games, ids(SubjectKind::Game)).all::<ResultRow<Splits>>(tx).await? {
         let position = row.position.position();
         // The day on which a game ended has no bearing on the records of all time.
         let game = sealed::ranked(GameSerial(row.serial), row.division, position, &row.more.0, DateTime::UNIX_EPOCH);
         let places = game.keys().map(|(record, key)| (Scope::Record(record, RecordPeriod::ALL_TIME), key)).collect();
         found.insert(row.id, Standing { reports: row.reports, result: Some((position.score, row.division)), places });
+    }
+
+    // A game in a race sets no record. What is at stake is its player's place among the ratings.
+    let [people, bots] =
+        [Division::People, Division::Bots].map(|among| LeaderboardId::new(Scope::Ratings(today), among).0);
+    let races = format!(
+        "SELECT id, serial, division, board, score, move_count,
+                (SELECT place FROM standings s WHERE s.player = g.player AND s.board IN ({people}, {bots})) AS more,
+                (SELECT COUNT(*) FROM game_reports WHERE game = serial) AS reports
+         FROM games g WHERE id IN (VALUES ...) AND ends_at IS NOT NULL"
+    );
+    for row in values(AssertSqlSafe(races), ids(SubjectKind::Game)).all::<ResultRow<Option<SortKey>>>(tx).await? {
+        let places = Vec::from_iter(row.more.map(|key| (Scope::Ratings(today), key)));
+        let result = Some((row.position.position().score, row.division));
+        found.insert(row.id, Standing { reports: row.reports, result, places });
     }
 
     let names = format!(

@@ -52,7 +52,8 @@ struct QueueEntry {
     /// Null for a name, as is `division`.
     score: Option<u64>,
     division: Option<Division>,
-    /// The best rank that a run or game has, or would have among people. For a name, its player's rank today.
+    /// The best rank that a run or game has, or would have among people. For a name, its player's rank today; for
+    /// a game in a race, their rank by rating.
     rank: Option<u64>,
 }
 

@@ -17,7 +17,9 @@ const path = `/moderation/cases/${subject}`;
 async function loadReplay() {
   try {
     const { run, game, times } = await apiAs(moderator, 'GET', path);
-    const played = run ? Game.replay(dailySeed(run.date), 4, run.moves) : Game.replay(game.seed, game.size, game.moves);
+    const played = run
+      ? Game.replay(dailySeed(run.date), 4, run.moves)
+      : Game.replay(game.seed, game.size, game.moves, game.start?.flat());
     const player = new Replay();
     if (times) player.offerRealPace(times);
     player.load(played);

@@ -52,13 +52,13 @@ async fn refunds(player: &Client) -> Value {
     refunds.map(|notice| json!([notice["former_rating"], notice["rating"], notice["undoing"]])).collect()
 }
 
-/// They take turns to win, and the first wins last.
-async fn settle(site: &Site, first: &Player, second: &Player) -> String {
+/// They take turns to win, and the first wins last. Returns the games of that match.
+async fn settle(site: &Site, first: &Player, second: &Player) -> [String; 2] {
     loop {
         beat(site, second, first).await;
-        let [won, _] = beat(site, first, second).await;
+        let games = beat(site, first, second).await;
         if rating(first).await["provisional"] == false {
-            return won;
+            return games;
         }
     }
 }
@@ -124,7 +124,7 @@ async fn settled_ratings_are_ranked_with_bots_apart_until_their_players_leave_or
     let site = Site::start().await;
     let (ada, bo) = (site.player("Ada").await, site.player("Bo").await);
     assert!(site.page("/ratings").await.text.contains("Play a quick match"));
-    let last_win = settle(&site, &ada, &bo).await;
+    let [last_win, last_loss] = settle(&site, &ada, &bo).await;
     settle(&site, &site.bot("Hal").await, &site.bot("Kit").await).await;
 
     let page = site.get(RATINGS).await.expect(200);
@@ -147,7 +147,11 @@ async fn settled_ratings_are_ranked_with_bots_apart_until_their_players_leave_or
     assert!(html.contains("You are #2") && html.contains(&format!("/leagues/{league}?board=ratings")), "{html}");
     assert!(bo.page(&format!("/leagues/{league}?board=ratings")).await.text.contains("You are #1"));
 
+    bo.post(&format!("/games/{last_win}/reports"), json!({"reason": "Too good"})).await.expect(204);
+    bo.post(&format!("/games/{last_loss}/reports"), json!({"reason": "Too bad"})).await.expect(204);
+    assert_eq!(column(&site.database.admin(&["queue"]).await["cases"], "/rank"), json!([1, 2]));
     site.database.admin(&["hide-game", &last_win]).await;
+    assert_eq!(column(&site.database.admin(&["log"]).await["actions"], "/action"), json!(["refund", "hide"]));
     eventually("the refund is ranked", async || site.names(RATINGS).await == ["Bo", "Ada"]).await;
     site.database.admin(&["ban", "Bo"]).await;
     eventually("the ban is ranked", async || site.names(RATINGS).await == ["Ada"]).await;

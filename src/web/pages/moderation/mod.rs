@@ -112,7 +112,8 @@ fn leaderboard_name(scope: &Scope) -> String {
     match *scope {
         Scope::Day(date) => text::date_as(date, "%-d %b %Y"),
         Scope::Record(record, _) => record_name(record).to_owned(),
-        Scope::Period(_) | Scope::Streaks(_) | Scope::Ratings(_) => scope.to_string(),
+        Scope::Period(_) | Scope::Streaks(_) => scope.to_string(),
+        Scope::Ratings(_) => "Ratings".to_owned(),
     }
 }
 
