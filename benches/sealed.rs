@@ -10,17 +10,18 @@
 mod games;
 #[path = "support/live.rs"]
 mod live;
+#[path = "support/player.rs"]
+mod player;
 
-use std::{collections::VecDeque, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use clap::Parser;
-use daily2048::engine::{Board, Direction};
-use futures_util::{SinkExt, StreamExt, future::join_all, stream};
-use live::{PAUSE, Schedule, Server, Socket, cpu_seconds, report, resident_megabytes, with_database};
-use serde::Deserialize;
+use daily2048::engine::Direction;
+use futures_util::{StreamExt, future::join_all, stream};
+use live::{PAUSE, Schedule, Server, cpu_seconds, report, resident_megabytes, with_database};
+use player::{Player, register};
 use serde_json::json;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
-use tokio_tungstenite::tungstenite::Message;
 
 /// A move that takes longer than this fails the benchmark.
 const MAX_DELAY: Duration = Duration::from_secs(30);
@@ -44,85 +45,34 @@ struct Args {
     bench: bool,
 }
 
-/// What is read of a message.
-#[derive(Deserialize)]
-struct Received<'a> {
-    r#type: &'a str,
-    code: Option<&'a str>,
-    board: Option<Vec<Vec<u64>>>,
-    spawn: Option<Spawn>,
+async fn start(server: &Server, token: &str, size: usize) -> Player {
+    let game = server.post("/games", Some(token), json!({"size": size})).await;
+    Player::connect(server, token, game["id"].as_str().unwrap()).await
 }
 
-#[derive(Deserialize)]
-struct Spawn {
-    cell: usize,
-    value: u64,
-}
-
-struct Player {
+/// One of the crowd.
+struct Entrant {
     token: String,
-    socket: Socket,
-    board: Board,
-    moves: usize,
-    unanswered: VecDeque<(Direction, Instant)>,
+    size: usize,
+    player: Player,
 }
 
-impl Player {
-    async fn start(server: &Server, token: String, size: usize) -> Self {
-        let game = server.post("/games", Some(&token), json!({"size": size})).await;
-        let mut socket = server.socket(&format!("/games/{}/socket", game["id"].as_str().unwrap()), &token).await;
-        let first = socket.next().await.unwrap().unwrap().into_text().unwrap();
-        let board = Board::from_rows(&serde_json::from_str::<Received>(&first).unwrap().board.unwrap()).unwrap();
-        Self { token, socket, board, moves: 0, unanswered: VecDeque::new() }
-    }
-
-    /// Takes whatever scores most on the last board it knows, and with a tile still to come that is a guess.
-    async fn send(&mut self, due: Instant) {
-        let ways = (0..4).map(|way| Direction::ALL[(way + self.moves + self.unanswered.len()) % 4]);
-        let best = ways.filter_map(|way| Some((self.board.slide(way)?.1, way))).max_by_key(|&(gain, _)| gain);
-        self.press(best.map_or(Direction::Left, |(_, way)| way), due).await;
-    }
-
-    async fn press(&mut self, direction: Direction, due: Instant) {
-        let message = format!(r#"{{"type":"move","move":"{}"}}"#, direction.letter());
-        self.socket.send(Message::text(message)).await.unwrap();
-        self.unanswered.push_back((direction, due));
-    }
-
-    /// The delay of the next answer, or `None` once the game has ended. Safe to cancel.
-    async fn answer(&mut self) -> Option<Duration> {
-        loop {
-            let Message::Text(text) = self.socket.next().await.expect("it stays open").unwrap() else { continue };
-            let received: Received = serde_json::from_str(&text).unwrap();
-            if received.r#type == "finished" || received.code == Some("not_running") {
-                return None;
-            }
-            assert_eq!(received.r#type, "dealt", "{text}");
-            let (direction, due) = self.unanswered.pop_front().unwrap();
-            if let Some(Spawn { cell, value }) = received.spawn {
-                let (mut rows, side) = (self.board.slide(direction).unwrap().0.rows(), self.board.size().side());
-                rows[cell / side][cell % side] = value;
-                (self.board, self.moves) = (Board::from_rows(&rows).unwrap(), self.moves + 1);
-            }
-            return Some(due.elapsed());
-        }
-    }
-
+impl Entrant {
     /// Moves on schedule, whatever is still unanswered, and starts another game when one ends. Returns the delays, and
     /// how many games ended.
     async fn play(mut self, server: Arc<Server>, number: usize, schedule: Schedule) -> (Vec<Duration>, usize) {
         let (mut sent, mut delays, mut ended) = (0, Vec::new(), 0);
-        while sent < schedule.moves || !self.unanswered.is_empty() {
+        while sent < schedule.moves || !self.player.unanswered.is_empty() {
             tokio::select! {
                 biased;
                 () = sleep_until(schedule.due(number, sent)), if sent < schedule.moves => {
-                    self.send(schedule.due(number, sent)).await;
+                    self.player.send(schedule.due(number, sent)).await;
                     sent += 1;
                 }
-                answer = self.answer() => match answer {
+                answer = self.player.answer() => match answer {
                     Some(delay) => delays.push(delay),
                     None => {
-                        self = Self::start(&server, self.token, self.board.size().side()).await;
+                        self.player = start(&server, &self.token, self.size).await;
                         ended += 1;
                     }
                 },
@@ -130,10 +80,6 @@ impl Player {
         }
         (delays, ended)
     }
-}
-
-async fn register(server: &Server, name: String) -> String {
-    server.post("/players", None, json!({"name": name})).await["token"].as_str().unwrap().to_owned()
 }
 
 /// Each run is a new player's first. Returns their delays.
@@ -158,9 +104,10 @@ async fn measure_crowd(args: &Args, server: &Arc<Server>) {
     let idle = submit_daily_runs(server, &date, &runs[..IDLE_DAILY_RUNS]).await;
 
     let player = async |number: usize| {
-        Player::start(server, register(server, format!("Player {number}")).await, 4 + number % 2).await
+        let (token, size) = (register(server, format!("Player {number}")).await, 4 + number % 2);
+        Entrant { player: start(server, &token, size).await, token, size }
     };
-    let players: Vec<Player> = stream::iter(0..args.players).map(player).buffered(32).collect().await;
+    let players: Vec<Entrant> = stream::iter(0..args.players).map(player).buffered(32).collect().await;
     let processes = [[server.process()], ["self".to_owned()]];
     let before = processes.each_ref().map(|processes| cpu_seconds(processes));
     let schedule = Schedule { start: Instant::now() + PAUSE, moves: length.div_duration_f64(PAUSE).round() as usize };
@@ -187,7 +134,8 @@ async fn measure_crowd(args: &Args, server: &Arc<Server>) {
 async fn measure_late_moves(server: &Server) {
     let mut players = Vec::new();
     for length in [10, LATE_MOVE] {
-        let mut player = Player::start(server, register(server, format!("From move {length}")).await, 6).await;
+        let token = register(server, format!("From move {length}")).await;
+        let mut player = start(server, &token, 6).await;
         while player.moves < length {
             let keys = (length - player.moves).min(64);
             for direction in [Direction::Up, Direction::Right, Direction::Down, Direction::Left]
@@ -200,7 +148,7 @@ async fn measure_late_moves(server: &Server) {
             while !player.unanswered.is_empty() {
                 // A game that ends early by bad luck gives way to another.
                 if player.answer().await.is_none() {
-                    player = Player::start(server, player.token, 6).await;
+                    player = start(server, &token, 6).await;
                 }
             }
         }

@@ -34,9 +34,9 @@ pub async fn with_database(postgres: Option<&str>, measure: impl AsyncFnOnce(&st
 }
 
 pub struct Server {
-    address: String,
+    pub address: String,
     child: Child,
-    http: reqwest::Client,
+    pub http: reqwest::Client,
 }
 
 impl Server {
