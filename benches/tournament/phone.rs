@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use futures_util::StreamExt;
-use tokio::time::{Instant, sleep_until};
+use reqwest::StatusCode;
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::{
     AFTERMATH,
@@ -81,9 +82,14 @@ async fn meanwhile<T>(screen: &mut Screen, work: impl Future<Output = T>) -> T {
     }
 }
 
-/// Returns its bytes as they are sent to a browser, which asks for gzip.
+/// Returns its bytes as they are sent to a browser, which asks for gzip, and asks again if the server is busy.
 async fn fetch_result(server: &Server, token: &str, id: &str) -> usize {
-    let request = server.http.get(format!("http://{}/api/v1/results/{id}", server.address));
-    let response = request.bearer_auth(token).header("accept-encoding", "gzip").send().await.unwrap();
-    response.error_for_status().unwrap().bytes().await.unwrap().len()
+    loop {
+        let request = server.http.get(format!("http://{}/api/v1/results/{id}", server.address));
+        let response = request.bearer_auth(token).header("accept-encoding", "gzip").send().await.unwrap();
+        if response.status() != StatusCode::SERVICE_UNAVAILABLE {
+            return response.error_for_status().unwrap().bytes().await.unwrap().len();
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
 }

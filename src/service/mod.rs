@@ -9,6 +9,7 @@ mod error;
 mod input;
 mod leaderboards;
 mod live;
+mod locks;
 mod moderation;
 mod page_cache;
 mod repeats;

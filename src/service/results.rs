@@ -1,10 +1,15 @@
 //! Reading the results of rounds, as each viewer may see them.
 
-use std::time::Duration;
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use super::{
     Client, Clock, ErrorCode, Length, Paging, Result,
-    visibility::{Subject, Visible, visible, visible_result},
+    locks::Locks,
+    visibility::{Subject, Visible, visible, visible_part},
 };
 use crate::{
     engine::Position,
@@ -28,15 +33,28 @@ const RIVALS_LISTED: u32 = 100;
 pub struct Results {
     store: Store,
     clock: Clock,
+    readings: Locks<ResultId, Option<Arc<Reading>>>,
+}
+
+/// What is the same for everyone who asks for a result.
+struct Reading {
+    began: Instant,
+    result: KeptResult,
+    /// The leaders', by rank.
+    plays: HashMap<u32, Play>,
 }
 
 impl Results {
     pub fn new(store: Store, clock: Clock) -> Self {
-        Self { store, clock }
+        Self { store, clock, readings: Locks::new() }
     }
 
     pub async fn result(&self, id: ResultId, viewer: Option<&Player>) -> Result<KeptResult> {
-        visible_result(&self.store, id, viewer, self.clock.now()).await
+        Ok(visible_part(self.stored(id).await?, viewer, self.clock.now()))
+    }
+
+    async fn stored(&self, id: ResultId) -> Result<KeptResult> {
+        self.store.result(id).await?.ok_or_else(|| ErrorCode::NotFound.because(format!("there is no result {id}")))
     }
 
     /// The result of a tournament's round.
@@ -50,19 +68,44 @@ impl Results {
         Ok(if game.race.is_some() { self.store.result_with_game(&game.player, game.id).await? } else { None })
     }
 
-    /// For each place its moves and scores, if a chart would draw them.
+    /// A result, and for each place its moves and scores if a chart would draw them.
     pub async fn charted(
         &self,
-        result: &KeptResult,
+        id: ResultId,
         viewer: Option<&Player>,
         client: &Client,
-    ) -> Result<Vec<Option<Play>>> {
+    ) -> Result<(KeptResult, Vec<Option<Play>>)> {
+        client.admit(Length::Short)?;
+        let reading = self.reading(id).await?;
+        let result = visible_part(reading.result.clone(), viewer, self.clock.now());
         let mut plays = Vec::new();
         for (index, place) in result.places.iter().enumerate() {
-            let is_charted = result.places.len() <= CHARTED || index < LEADERS_CHARTED || place.racer.is(viewer);
-            plays.push(if is_charted { self.find_play(&result.round, place, client).await? } else { None });
+            if index >= leaders(&result).len() && !place.racer.is(viewer) {
+                plays.push(None);
+                continue;
+            }
+            client.charge(TIME_FOR_A_MOVE * place.position.move_count);
+            plays.push(match reading.plays.get(&place.rank) {
+                Some(play) => Some(play.clone()),
+                None => self.find_play(&result.round, place).await?,
+            });
         }
-        Ok(plays)
+        Ok((result, plays))
+    }
+
+    /// A whole room asks as its round ends. Those who wait share a reading that began after they asked, so it takes one
+    /// connection and is never out of date.
+    async fn reading(&self, id: ResultId) -> Result<Arc<Reading>> {
+        let asked = Instant::now();
+        let mut latest = self.readings.lock(id).await;
+        if let Some(reading) = latest.as_ref().filter(|reading| reading.began > asked) {
+            return Ok(reading.clone());
+        }
+        let (began, result, mut plays) = (Instant::now(), self.stored(id).await?, HashMap::new());
+        for place in leaders(&result) {
+            plays.extend(self.find_play(&result.round, place).await?.map(|play| (place.rank, play)));
+        }
+        Ok(latest.insert(Arc::new(Reading { began, result, plays })).clone())
     }
 
     /// A round, and the place in it that has this rank.
@@ -73,13 +116,13 @@ impl Results {
     }
 
     pub async fn play(&self, round: &Round, place: &KeptPlace, client: &Client) -> Result<Play> {
-        self.find_play(round, place, client).await?.ok_or_else(|| no_place(place.rank))
+        client.admit(Length::Short)?;
+        client.charge(TIME_FOR_A_MOVE * place.position.move_count);
+        self.find_play(round, place).await?.ok_or_else(|| no_place(place.rank))
     }
 
     /// `None` if its player has gone since the place was read.
-    async fn find_play(&self, round: &Round, place: &KeptPlace, client: &Client) -> Result<Option<Play>> {
-        client.admit(Length::Short)?;
-        client.charge(TIME_FOR_A_MOVE * place.position.move_count);
+    async fn find_play(&self, round: &Round, place: &KeptPlace) -> Result<Option<Play>> {
         let Some(id) = place.game else { return Ok(self.store.play_of(round, place).await?) };
         let Some(game) = self.store.game(id).await? else { return Ok(None) };
         Ok(Some(sealed_play(round, &game, &self.store.moves_of_game(&game, 0..u32::MAX).await?)))
@@ -128,6 +171,11 @@ impl Results {
     fn shows(&self, subject: Subject, viewer: Option<&Player>) -> bool {
         visible(subject, viewer, self.clock.now()) > Visible::Nothing
     }
+}
+
+/// The places that a chart draws for everyone.
+fn leaders(result: &KeptResult) -> &[KeptPlace] {
+    if result.places.len() <= CHARTED { &result.places } else { &result.places[..LEADERS_CHARTED] }
 }
 
 fn no_place(rank: u32) -> super::Error {

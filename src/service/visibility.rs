@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use super::{ErrorCode, Result};
 use crate::{
     daily::Status,
-    ids::{GameId, PlayerId, ResultId, RunId},
+    ids::{GameId, PlayerId, RunId},
     player::Player,
     race::{KeptPlace, KeptResult, Racer},
     ranking::Run,
@@ -106,16 +106,9 @@ pub async fn visible_game(
     found.ok_or_else(|| ErrorCode::NotFound.because(format!("there is no game {id}")))
 }
 
-/// A result with only the places and the lines of its table that the viewer may see.
-pub async fn visible_result(
-    store: &Store,
-    id: ResultId,
-    viewer: Option<&Player>,
-    now: DateTime<Utc>,
-) -> Result<KeptResult> {
-    let found = store.result(id).await?;
-    let mut result = found.ok_or_else(|| ErrorCode::NotFound.because(format!("there is no result {id}")))?;
+/// Leaves only the places and the lines of the table that the viewer may see.
+pub fn visible_part(mut result: KeptResult, viewer: Option<&Player>, now: DateTime<Utc>) -> KeptResult {
     result.places.retain(|place| visible(Subject::Place(place), viewer, now) > Visible::Nothing);
     result.table.retain(|total| visible(Subject::Racer(&total.racer), viewer, now) > Visible::Nothing);
-    Ok(result)
+    result
 }

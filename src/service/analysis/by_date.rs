@@ -5,8 +5,10 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use super::locks::Locks;
-use crate::{daily::Date, service::Result};
+use crate::{
+    daily::Date,
+    service::{Result, locks::Locks},
+};
 
 /// At under a kilobyte each.
 const MAX_DATES: usize = 400;

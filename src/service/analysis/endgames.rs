@@ -6,11 +6,12 @@ use std::{
     time::Duration,
 };
 
-use super::{Analysis, locks::Locks};
+use super::Analysis;
 use crate::{
     engine::{Board, Size},
     service::{
         Client, Error, ErrorCode, Length, Result,
+        locks::Locks,
         workers::{Job, Workers},
     },
     solver::endgame::{self, Cache, Chances, Endgame, EndgameError, Options},

@@ -3,7 +3,6 @@
 mod by_date;
 mod dates;
 mod endgames;
-mod locks;
 mod replaying;
 mod reviewing;
 mod solving;
@@ -12,12 +11,12 @@ use std::sync::Arc;
 
 use by_date::ByDate;
 use endgames::Endgames;
-use locks::Locks;
 pub use reviewing::review_page;
 pub use solving::{Batch, Question};
 
 use super::{
     Client, Clock, Length, Result,
+    locks::Locks,
     workers::{Job, Workers, cores},
 };
 use crate::{house::HouseScore, ids::RunId, puzzle::Puzzle, store::Store};

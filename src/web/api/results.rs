@@ -39,8 +39,8 @@ async fn get_result(
     client: Client,
     Path(id): Path<ResultId>,
 ) -> Result<Json<RaceResult>> {
-    let result = results.result(id, viewer(&caller)).await?;
-    Ok(Json(RaceResult::new(&result, &results.charted(&result, viewer(&caller), &client).await?)))
+    let (result, plays) = results.charted(id, viewer(&caller), &client).await?;
+    Ok(Json(RaceResult::new(&result, &plays)))
 }
 
 /// The moves and scores of one place in a result

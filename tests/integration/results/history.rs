@@ -75,3 +75,30 @@ async fn an_export_has_the_players_own_share_of_each_result_and_nobody_elses() {
     assert_eq!([&results[2]["standing"], &results[2]["overall"]["rank"]], [&Value::Null, &json!(3)]);
     assert!(!export.text.contains(&bo.id));
 }
+
+#[tokio::test]
+async fn points_that_were_given_back_are_struck_out_and_the_chart_does_without_the_loss() {
+    let site = Site::start().await;
+    let [cheat, bo] = players(&site, ["Cheat", "Bo"]).await;
+    let path = walkover(&site, &cheat, &bo).await;
+    site.database.admin(&["ban", "Cheat"]).await;
+    let rating = site.get(&path).await.expect(200)["standings"][0]["rating"].take();
+    assert!(rating["refunded"] == true && rating["after"].as_i64() < rating["before"].as_i64());
+    assert_says(&words(&bo, &path).await, &[", since undone", "The points lost in this match were given back."]);
+    let profile = words(&site, &format!("/players/{}", bo.id)).await;
+    assert_says(&profile, &["Rating 1,500", ", since undone"]);
+    assert!(!profile.contains("Cheat"));
+}
+
+#[tokio::test]
+async fn a_draw_has_no_winner_and_counts_for_neither() {
+    let site = Site::start().await;
+    let [ada, bo] = players(&site, ["Ada", "Bo"]).await;
+    let path = walkover(&site, &ada, &bo).await;
+    // Equal scores cannot be arranged on sealed tiles.
+    site.database.script("UPDATE results SET drawn = 1; UPDATE places SET walked_out = 0").await;
+    assert_eq!(site.get(&path).await.expect(200)["winner"], Value::Null);
+    let page = words(&ada, &path).await;
+    assert!(page.contains("A draw") && !page.contains("1st") && !page.contains("You won"), "{page}");
+    assert_says(&words(&site, &format!("/players/{}", ada.id)).await, &["Draw", "Bo 0 1 0"]);
+}

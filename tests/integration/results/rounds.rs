@@ -1,5 +1,6 @@
 //! One round's result, for each source of tiles.
 
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::*;
@@ -67,10 +68,14 @@ async fn of_a_crowd_only_the_leaders_and_the_caller_come_with_their_moves() {
     let site = Site::start().await;
     let crowd = players(&site, ["A", "B", "C", "D", "E", "F", "G", "H", "I"]).await;
     let path = race(&site, json!({"size": 5, "seconds": 20, "tiles": "sealed", "seats": 9}), &crowd, &PODIUM).await;
-    for (viewer, ranks) in [(&*site, vec![1, 2, 3, 4, 5]), (&*crowd[7], vec![1, 2, 3, 4, 5, 8])] {
-        let games = viewer.get(&path).await.expect(200)["games"].take();
-        assert_eq!(Vec::from_iter((1..=9).filter(|rank| games[rank - 1]["scores"].is_array())), ranks);
-        assert!((0..9).all(|index| games[index]["game"].is_string()));
+    // All at once, as when a round ends. A visitor is last.
+    let viewers = crowd.iter().map(|player| &**player).chain([&*site]);
+    for (answer, own) in join_all(viewers.map(|viewer| viewer.get(&path))).await.iter().zip(1..) {
+        let games = answer.expect(200)["games"].take();
+        for rank in 1..=9 {
+            assert_eq!(games[rank - 1]["scores"].is_array(), rank <= 5 || rank == own, "{rank} for {own}");
+            assert!(games[rank - 1]["game"].is_string());
+        }
     }
     assert_eq!(site.get(&format!("{path}/games/9")).await.expect(200)["moves"], "");
     assert_says(&words(&crowd[7], &path).await, &["A wins", "You made no move."]);
