@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
 import { test } from 'node:test';
 
 import { simpleGame } from '../js/support.js';
 import { press, readBoard, useSite } from './harness.js';
 import { againstABot, button, dealt, faultyLine, hostRoom, readyRacer, until } from './races.js';
+import { slowLine } from './slow-line.js';
 
 const site = useSite();
 
@@ -83,30 +82,17 @@ test('a Leave that the server could not store is reported, and the race goes on'
 
 test('a reload while offline comes back to the race by itself', async (t) => {
   // A service worker's requests ignore a context's `setOffline`, so the network is a relay that can be cut.
-  const open = new Set();
-  let isUp = true;
-  const relay = createServer((browser) => {
-    if (!isUp) return void browser.destroy();
-    const server = connect(new URL(site.url).port, '127.0.0.1');
-    for (const end of [browser, server]) open.add(end.on('error', () => {}));
-    browser.pipe(server).pipe(browser);
-  });
-  const cut = () => {
-    isUp = false;
-    for (const end of open) end.destroy();
-  };
-  await once(relay.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => relay.close() && cut());
-  const options = { baseURL: `http://127.0.0.1:${relay.address().port}`, serviceWorkers: 'allow' };
+  const line = await slowLine(t, site.url, 0);
+  const options = { baseURL: line.url, serviceWorkers: 'allow' };
   const { page, seed, stored } = await againstABot(site, t, 'Gil', { size: 5, seconds: 600 }, { options });
   await page.waitForFunction(() => navigator.serviceWorker.controller);
 
-  cut();
+  line.cut();
   const game = simpleGame(seed, 5, 10);
   await press(page, game.moves);
   await page.reload();
   await page.getByText('It opens by itself as soon as the connection is back.').waitFor();
-  isUp = true;
+  line.restore();
   await until(async () => (await stored()) === game.moves);
   assert.deepEqual((await readBoard(page)).cells, game.cells);
 });

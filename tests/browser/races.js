@@ -2,16 +2,47 @@
 
 import assert from 'node:assert/strict';
 
+import { slideStep } from '../../static/js/core/step.js';
+import { KEYS, readBoard } from './harness.js';
 import { newPlayer, openAs } from './players.js';
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 
 export const dealt = (page) => page.locator('#board .tile:not([data-value="0"])').first().waitFor();
 
-export async function until(holds) {
+export async function until(holds, pause = 50) {
   for (let tries = 0; !(await holds()); tries++) {
-    assert.ok(tries < 600, `never happened: ${holds}`);
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    assert.ok(tries * pause < 30_000, `never happened: ${holds}`);
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+export const codeOf = (page) => new URL(page.url()).pathname.split('/').at(-1);
+
+/** Moves the time on. */
+export const skip = (site, seconds) => site.setTime(site.now() + 1000 * seconds);
+
+/** Keeps the time from running on until `work` is done, so that a slow machine misses no short wait. */
+export async function withTimeHeld(site, work) {
+  const time = site.now();
+  let isDone = false;
+  const held = until(async () => isDone || void (await site.setTime(time)), 500);
+  await Promise.all([work().finally(() => (isDone = true)), held]);
+}
+
+/** Plays a sealed game, each time for the most points, until it has scored `least`. Gives the board then. */
+export async function playSealed(page, least = 4) {
+  await dealt(page);
+  for (;;) {
+    const board = await readBoard(page);
+    if (board.score >= least) return board;
+    const steps = [...'LDRU'].map((move) => slideStep(board.cells, move)).filter(Boolean);
+    const [step] = steps.sort((a, b) => b.gained - a.gained);
+    assert.ok(step, `the game is over at ${board.score}`);
+    await page.keyboard.press(KEYS[step.action]);
+    // The slide shows at once, and the new tile when the server has dealt it.
+    const sum = (cells) => cells.reduce((total, value) => total + value);
+    await until(async () => sum((await readBoard(page)).cells) > sum(board.cells), 5);
   }
 }
 

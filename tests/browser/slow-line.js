@@ -8,8 +8,10 @@ export async function slowLine(t, target, roundTrip) {
   const { hostname, port } = new URL(target);
   const connections = new Set();
   let isDown = false;
+  let isCut = false;
 
   const server = createServer({ noDelay: true }, (near) => {
+    if (isCut) return void near.destroy();
     const far = connect({ host: hostname, port, noDelay: true });
     const connection = { ends: [near, far], up: !isDown, down: !isDown };
     connections.add(connection);
@@ -36,9 +38,14 @@ export async function slowLine(t, target, roundTrip) {
       isDown = true;
       for (const connection of connections) for (const way of ways) connection[way] = false;
     },
+    /** From now on every connection, open or new, is reset. */
+    cut() {
+      isCut = true;
+      resetAll();
+    },
     /** New connections work again. The old ones are reset, as by a change of network. */
     restore() {
-      isDown = false;
+      isDown = isCut = false;
       resetAll();
     },
   };

@@ -17,6 +17,7 @@ mod places;
 mod play;
 mod practice;
 mod profile;
+mod race_invitation;
 mod races;
 mod ratings;
 mod records;

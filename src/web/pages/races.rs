@@ -1,4 +1,4 @@
-//! Making a race, and the frame of a room, which static/js/pages/race.js fills from the socket.
+//! Starting a race, the frames of a room and its projector, which scripts fill from the socket, and its calendar file.
 
 use std::sync::Arc;
 
@@ -10,21 +10,28 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
+use chrono::TimeDelta;
 use serde::Deserialize;
 
-use super::render_for_viewer;
+use super::{
+    icalendar::{Event, Start},
+    race_invitation::Invitation,
+    render, render_for_viewer,
+};
 use crate::{
-    player::Code,
-    race::{Race, RaceSettings},
-    service::{ErrorCode, Live, Result},
+    ids::PlayerId,
+    race::Race,
+    service::{Clock, ErrorCode, Live, Result},
     web::{
         WebState,
         auth::{Caller, viewer},
         extract::{Path, Query},
         origin::Origin,
-        qr::Qr,
     },
 };
+
+/// A tournament's break with the next countdown, rounded up.
+const BETWEEN_ROUNDS: TimeDelta = TimeDelta::seconds(20);
 
 #[derive(Template)]
 #[template(path = "race-new.html")]
@@ -34,14 +41,22 @@ struct NewRace<'a> {
 }
 
 #[derive(Template)]
+#[template(path = "race-tournament.html")]
+struct NewTournament;
+
+#[derive(Template)]
 #[template(path = "race.html")]
 struct RaceRoom {
-    code: Code,
-    goal: String,
-    size: usize,
-    link: String,
-    qr: Qr,
+    room: Invitation,
     banned: bool,
+    /// A tournament's, whom opening the page does not seat.
+    host: Option<PlayerId>,
+}
+
+#[derive(Template)]
+#[template(path = "race-projector.html")]
+struct Projector {
+    room: Invitation,
 }
 
 #[derive(Deserialize)]
@@ -53,8 +68,11 @@ pub fn router() -> Router<WebState> {
     Router::new()
         .route("/race", get(new_race))
         .route("/race/", get(new_race))
+        .route("/race/tournament", get(async || render(&NewTournament)))
         .route("/race/{code}", get(room))
         .route("/race/{code}/", get(room))
+        .route("/race/{code}/projector", get(projector))
+        .route("/race/{code}/event.ics", get(calendar_file))
 }
 
 async fn new_race(State(live): State<Arc<Live>>, Query(typed): Query<Typed>) -> Result<Response> {
@@ -74,16 +92,38 @@ async fn room(
     origin: Origin,
     Path(code): Path<String>,
 ) -> Result<Response> {
-    let Some(Race { code, room, .. }) = find(&live, &code).await? else { return Ok(unknown(&code)) };
-    let link = format!("{origin}/race/{code}");
+    let Some(race) = find(&live, &code).await? else { return Ok(unknown(&code)) };
     Ok(render_for_viewer(&RaceRoom {
-        code,
-        goal: goal(&room.settings),
-        size: room.settings.size.side(),
-        qr: Qr::of(&link)?,
-        link,
+        room: Invitation::to(&race, &origin)?,
         banned: viewer(&caller).is_some_and(|player| player.banned),
+        host: race.room.organiser,
     }))
+}
+
+async fn projector(State(live): State<Arc<Live>>, origin: Origin, Path(code): Path<String>) -> Result<Response> {
+    let Some(race) = find(&live, &code).await? else { return Ok(unknown(&code)) };
+    Ok(render_for_viewer(&Projector { room: Invitation::to(&race, &origin)? }))
+}
+
+async fn calendar_file(
+    State(live): State<Arc<Live>>,
+    State(clock): State<Clock>,
+    origin: Origin,
+    Path(code): Path<String>,
+) -> Result<Response> {
+    let Some(race) = find(&live, &code).await? else { return Ok(unknown(&code)) };
+    let (start, settings) = (race.room.scheduled_at(), race.room.settings);
+    let start = start.ok_or_else(|| ErrorCode::NotFound.because("This race has no start that is still to come."))?;
+    let invitation = Invitation::to(&race, &origin)?;
+    let event = Event {
+        title: "2048 tournament".into(),
+        description: invitation.summary(),
+        url: invitation.link,
+        start: Start::Once(start),
+        length: (settings.duration() + BETWEEN_ROUNDS) * settings.rounds() as i32 - BETWEEN_ROUNDS,
+        alarm: TimeDelta::minutes(10),
+    };
+    Ok(event.download("daily2048-tournament", clock.now()))
 }
 
 /// The code in what was typed or pasted: a code, a link, or a message with a link in it.
@@ -108,13 +148,4 @@ async fn find(live: &Live, text: &str) -> Result<Option<Race>> {
 fn unknown(typed: &str) -> Response {
     let page = NewRace { unknown: Some(typed) };
     (StatusCode::NOT_FOUND, render_for_viewer(&page)).into_response()
-}
-
-pub(super) fn goal(settings: &RaceSettings) -> String {
-    match (settings.tile(), settings.duration().num_seconds()) {
-        (Some(tile), _) => format!("First to {tile}"),
-        (_, 60) => "Top score in 1 minute".to_owned(),
-        (_, seconds) if seconds % 60 == 0 => format!("Top score in {} minutes", seconds / 60),
-        (_, seconds) => format!("Top score in {seconds} seconds"),
-    }
 }

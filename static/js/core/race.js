@@ -8,18 +8,41 @@ import { slideStep, withSpawn } from './step.js';
 /** @import { Step } from './step.js' */
 
 /** @typedef {{id: string, name: string}} Racer */
-/** @typedef {{player: Racer, ready: boolean, away: boolean, left: boolean, bot: boolean, strength: ?string}} Seat */
+/** @typedef {{value: number, games: number, provisional: boolean}} Rating */
+/** @typedef {{before: number, after: number, provisional: boolean, refunded: boolean}} RatingChange */
+/** @typedef {{rank: number, player: Racer, points: number}} Total A row of a tournament's table. */
+
+/**
+ * @typedef {object} Seat
+ * @property {Racer} player
+ * @property {boolean} ready
+ * @property {boolean} away
+ * @property {boolean} left
+ * @property {boolean} playing Whether it has a game in this round.
+ * @property {boolean} bot
+ * @property {?string} strength
+ * @property {?Rating} [rating] In a match.
+ */
 
 /**
  * @typedef {object} Room
  * @property {'lobby' | 'countdown' | 'running' | 'finished'} status
+ * @property {'casual' | 'tournament' | 'match'} format
+ * @property {'shared' | 'sealed'} tiles
+ * @property {'opening' | 'midgame'} begin
  * @property {number} round
+ * @property {number} rounds
  * @property {number} size
  * @property {?number} seconds
  * @property {?number} tile
  * @property {number} max_seats
  * @property {?string} starts_at
  * @property {?string} ends_at
+ * @property {?string} scheduled_at
+ * @property {?string} next_round_at
+ * @property {boolean} paused
+ * @property {Total[]} table
+ * @property {?string} result
  * @property {?string} host
  * @property {?string} you
  * @property {Seat[]} seats
@@ -35,15 +58,31 @@ import { slideStep, withSpawn } from './step.js';
  * @property {number} max_tile
  * @property {number} move_count
  * @property {boolean} over
+ * @property {boolean} [walked_out] On the socket, only in a match.
+ * @property {number} [points] Like `rating`, only in a stored result.
+ * @property {?RatingChange} [rating]
  */
 
 /** @typedef {{player: Racer, moves: string, scores: [seconds: number, score: number][]}} Played */
-/** @typedef {{standings: Standing[], seed: string, games: Played[]}} Finish */
+
+/**
+ * @typedef {object} Finish
+ * @property {Standing[]} standings
+ * @property {number} [total] How many played, where `standings` may hold only some.
+ * @property {?string} [seed] Only of shared tiles.
+ * @property {(Pick<Played, 'player'> & Partial<Played>)[]} games Only some have their moves.
+ * @property {boolean} rated
+ * @property {boolean} drawn
+ */
+
+/** @typedef {Finish & {round: number, started_at: string, ended_at: string}} Stored From `GET /results/{id}`. */
 
 /**
  * @typedef {object} Result
+ * @property {?string} id
  * @property {Room} room As it was at the finish.
  * @property {Finish} finish
+ * @property {?Stored} stored Once it has been fetched. It is then also the `finish`.
  * @property {?{moveCount: number, score: number}} late The player's moves that missed the finish, and their score then.
  */
 
@@ -52,8 +91,37 @@ import { slideStep, withSpawn } from './step.js';
 /** Keeps a message well under the socket's limit. */
 const MAX_MOVES_PER_MESSAGE = 2000;
 
-/** @param {number} rank From 1 to 8. */
-export const ordinal = (rank) => `${rank}${['st', 'nd', 'rd'][rank - 1] ?? 'th'}`;
+/** @param {number} rank */
+export function ordinal(rank) {
+  const isTeen = Math.floor(rank / 10) % 10 === 1;
+  return `${rank}${(!isTeen && ['st', 'nd', 'rd'][(rank % 10) - 1]) || 'th'}`;
+}
+
+/**
+ * The room with a stand-in for each player whom a match does not name until its start.
+ * @param {Room} room
+ * @returns {Room}
+ */
+export function withStandIns(room) {
+  /** @type {(seat: Seat, index: number) => Racer} */
+  const standIn = ({ bot }, index) => ({ id: `seat ${index}`, name: bot ? 'A bot' : 'A person' });
+  const seats = room.seats.map((seat, index) => ({ ...seat, player: seat.player ?? standIn(seat, index) }));
+  return { ...room, seats };
+}
+
+/**
+ * The room as it was when a stored round ended, for a page that missed that.
+ * @param {Room} room
+ * @param {Stored} stored
+ * @param {string | null} playerId
+ * @returns {Room}
+ */
+export function roomAtEnd(room, { round, started_at: startsAt, ended_at: endsAt, standings }, playerId) {
+  const usual = { ready: true, away: false, playing: true, strength: null };
+  const seats = standings.map(({ player, bot, walked_out: left = false }) => ({ ...usual, player, bot, left }));
+  const you = seats.some(({ player }) => player.id === playerId) ? playerId : null;
+  return { ...room, status: 'finished', round, starts_at: startsAt, ends_at: endsAt, seats, you };
+}
 
 /**
  * The player's game: the accepted moves, and any that this device has made after them.

@@ -2,11 +2,12 @@
 // Moves and requests outlast a lost connection. Moves, and the wish to stay out, also outlast a reload.
 
 import { Game } from '../core/game.js';
-import { MoveOutbox, resumeGame } from '../core/race.js';
+import { MoveOutbox, resumeGame, roomAtEnd, withStandIns } from '../core/race.js';
+import { ApiError, api } from './api.js';
 import { Socket } from './socket.js';
 import { read, remove, write } from './storage.js';
 
-/** @import { Absence, Finish, Result, Room, Standing } from '../core/race.js' */
+/** @import { Absence, Finish, Result, Room, Standing, Stored } from '../core/race.js' */
 
 /** @typedef {'ready' | 'leave' | 'rematch'} Request */
 
@@ -14,12 +15,14 @@ import { read, remove, write } from './storage.js';
  * @typedef {object} RaceListener
  * @property {() => void} onChange After every message, and when the connection is lost.
  * @property {(game: Game | null, isNew: boolean) => void} onGame The player's game is now this one.
+ * @property {(id: string, size: number) => void} onSealedGame It is this sealed one, which has a socket of its own.
  * @property {(detail: string) => void} onRefused
  * @property {() => void} onPlayerInDoubt The server does not take the socket for the player that the page expects.
  * @property {() => void} onGone
  */
 
 const RESEND_DELAY = 500;
+const REFETCH_DELAY = 2000;
 /** After these errors moves are sent again, or the server says what was played instead. */
 const MOVE_ERRORS = ['out_of_order', 'too_fast', 'not_running'];
 const SERVER_FAILURES = ['busy', 'internal'];
@@ -29,8 +32,12 @@ export class RaceClient {
   room = null;
   /** @type {Standing[]} */
   standings = [];
-  /** @type {MoveOutbox | null} The player's own game, and how much of it the server has. */
+  /** How many are playing. In a large room, `standings` has only some of them. */
+  total = 0;
+  /** @type {MoveOutbox | null} The player's own game on shared tiles, and how much of it the server has. */
   own = null;
+  /** @type {string | null} The id of their game in a sealed room. */
+  sealedGame = null;
   /** @type {Result | null} The latest, kept through the next lobby. */
   result = null;
   /** @type {number | null} When the connection was lost, by `performance.now`, if it is. */
@@ -45,6 +52,8 @@ export class RaceClient {
   #greeted = false;
   #anonymous = false;
   #resendAt = Infinity;
+  /** When the room's stored result may next be asked for. */
+  #fetchAt = 0;
   #code;
   #socket;
   #listener;
@@ -78,22 +87,36 @@ export class RaceClient {
     return this.room?.seats.find(({ player }) => player.id === this.room?.you);
   }
 
+  /** Whether the visitor has a board in this round, or is about to get one. */
+  get isRacer() {
+    const { room, seat } = this;
+    if (!room?.you || room.format !== 'tournament') return Boolean(room?.you);
+    return room.status === 'countdown' ? !seat?.left : Boolean(seat?.playing);
+  }
+
+  /** A tournament's host commands it even from a socket that only watches. */
+  get isHost() {
+    const { room, playerId } = this;
+    return playerId !== null && room?.host === playerId && (!this.#anonymous || room.format === 'tournament');
+  }
+
   /** Milliseconds to the end, which may have passed, or null if the visitor is not playing. */
   get timeLeft() {
     const isPlaying = this.room?.status === 'running' && this.seat?.left === false && this.#request?.type !== 'leave';
-    return isPlaying && this.own ? Date.parse(this.room?.ends_at ?? '') - this.now() : null;
+    return isPlaying && (this.own || this.sealedGame) ? Date.parse(this.room?.ends_at ?? '') - this.now() : null;
   }
 
   /**
    * Connects, or connects again for another player.
    * @param {string | null} playerId
    * @param {boolean} watch Whether to watch as anyone would, even if the player has a seat.
+   * @param {boolean} [stand] Whether to take no new seat, as the host of a tournament need not.
    */
-  connect(playerId, watch) {
+  connect(playerId, watch, stand = false) {
     this.playerId = playerId;
     this.#anonymous = watch || !playerId;
     this.#request = null;
-    this.absence = watch ? 'watching' : this.#savedAbsence();
+    this.absence = watch ? 'watching' : (this.#savedAbsence() ?? (stand ? 'watching' : null));
     this.#setGame(null);
     this.#socket.connect();
   }
@@ -134,13 +157,14 @@ export class RaceClient {
   flush() {
     const { room, own } = this;
     if (!room || !this.#greeted) return;
+    this.#fetchResult(room);
     const isRacing = room.status === 'running' && this.seat?.left === false;
     if (isRacing && performance.now() >= this.#resendAt) {
       const message = own?.message(this.now() - Date.parse(room.starts_at ?? ''));
       if (message && !this.#socket.send(message)) own?.refused();
     }
     // Moves that came after a `leave` would be refused.
-    if (this.#request?.sent !== false || (isRacing && own?.unsent !== 0)) return;
+    if (this.#request?.sent !== false || (isRacing && !this.sealedGame && own?.unsent !== 0)) return;
     this.#request.sent = this.#socket.send({ type: this.#request.type });
   }
 
@@ -158,9 +182,9 @@ export class RaceClient {
   #receive(message) {
     const { type } = message;
     this.lostAt = null;
-    if (type === 'room') this.#takeRoom(message);
+    if (type === 'room') this.#takeRoom(withStandIns(message));
     else if (type === 'start') this.#start(message);
-    else if (type === 'standings') this.standings = message.standings;
+    else if (type === 'standings') this.#takeStandings(message);
     else if (type === 'finished') this.#finish(message);
     else if (type === 'ack') this.own?.acknowledged(message.move_count);
     else if (type === 'played' && this.own?.played(message.from, message.moves)) this.#setGame(this.own);
@@ -174,11 +198,10 @@ export class RaceClient {
     const [before, wasGreeted] = [this.room, this.#greeted];
     this.room = room;
     this.#greeted = true;
-    this.#socket.relaxed = room.status === 'finished' || !room.you;
-    if (room.round !== before?.round) [this.standings, this.#request] = [[], null];
+    this.#socket.relaxed = (room.status === 'finished' && !room.next_round_at) || !room.you;
+    if (room.round !== before?.round) [this.standings, this.total, this.#request] = [[], 0, null];
     if (room.round !== before?.round || room.you !== before.you) this.#setGame(null);
-    // A page that was away for a whole race holds the result of the one before.
-    if (this.result && this.result.room.round < room.round - 1) this.result = null;
+    if (room.result !== before?.result) [this.result, this.#fetchAt] = [null, 0];
     if (this.#request && this.#shows(this.#request.type)) this.#request = null;
     if (this.#anonymous) return;
 
@@ -197,32 +220,69 @@ export class RaceClient {
    */
   #shows(type) {
     const [seat, status] = [this.seat, this.room?.status];
-    if (!seat) return true;
+    // A match does not say whose a seat is until its start.
+    if (!seat) return !this.room?.you;
     if (type === 'ready') return seat.ready || status === 'running' || status === 'finished';
     return type === 'leave' ? seat.left || status === 'finished' : status !== 'finished';
   }
 
-  /** @param {{seed: string, size: number, moves: string}} message */
-  #start({ seed, size, moves }) {
+  /** @param {{seed?: string, game?: ?string, size: number, moves: string}} message */
+  #start({ seed, game: id, size, moves }) {
     if (!this.room?.you) return;
-    const game = resumeGame(seed, size, moves, this.seat?.left ? '' : this.#movesMade(seed));
+    if (id && id !== this.sealedGame) this.#listener.onSealedGame((this.sealedGame = id), size);
+    if (!seed) return;
+    const game = resumeGame(seed, size, moves, this.seat?.left ? '' : this.#movesMade(seed, this.room.you));
     this.#resendAt = 0;
     this.#setGame(new MoveOutbox(game, moves), !this.own && game.moveCount === 0);
   }
 
+  /** @param {Pick<Finish, 'standings' | 'total'>} message */
+  #takeStandings({ standings, total = standings.length }) {
+    [this.standings, this.total] = [standings, total];
+  }
+
   /** @param {Finish} finish */
   #finish(finish) {
-    const { room } = this;
-    if (!room) return;
-    this.standings = finish.standings;
-    const counted = finish.games.find(({ player }) => player.id === room.you)?.moves;
+    this.#takeStandings(finish);
+    if (this.room) this.#setResult(this.room, finish, this.result?.stored ?? null);
+  }
+
+  /**
+   * Gets what the socket does not tell: the details of a sealed round, or a result whose end this page has missed.
+   * @param {Room} room
+   */
+  async #fetchResult({ result: id, status, tiles, format }) {
+    const isTold = this.result ? tiles === 'shared' && format === 'casual' : status !== 'lobby';
+    if (!id || isTold || this.result?.stored || performance.now() < this.#fetchAt) return;
+    this.#fetchAt = Infinity;
+    try {
+      /** @type {Stored} */
+      const stored = await api('GET', `/results/${id}`);
+      if (this.room?.result !== id) return;
+      const viewer = this.#anonymous ? null : this.playerId;
+      this.#setResult(this.result?.room ?? roomAtEnd(this.room, stored, viewer), stored, stored);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (error.transient) this.#fetchAt = performance.now() + REFETCH_DELAY;
+    }
+    this.#listener.onChange();
+  }
+
+  /**
+   * @param {Room} room As it was at the finish.
+   * @param {Finish} finish
+   * @param {Stored | null} stored
+   */
+  #setResult(room, finish, stored) {
+    const { seed, games } = finish;
+    const counted = games.find(({ player }) => player.id === room.you)?.moves;
     let late = null;
-    if (counted !== undefined) {
-      const game = resumeGame(finish.seed, room.size, counted, this.#movesMade(finish.seed));
-      const gained = game.score - Game.replay(finish.seed, room.size, counted).score;
+    if (seed && typeof counted === 'string') {
+      const game = resumeGame(seed, room.size, counted, this.#movesMade(seed, room.you));
+      const gained = game.score - Game.replay(seed, room.size, counted).score;
       if (gained > 0) late = { moveCount: game.moveCount - counted.length, score: game.score };
     }
-    this.result = { room, finish, late };
+    this.result = { id: room.result, room, finish: stored ?? finish, stored, late };
   }
 
   /** @param {{code: string, detail: string}} error */
@@ -244,12 +304,13 @@ export class RaceClient {
   /**
    * What the player has played of a race on this device, which may be more than the server has.
    * @param {string} seed
+   * @param {string | null} you
    */
-  #movesMade(seed) {
+  #movesMade(seed, you) {
     if (this.own?.game.seed === seed) return this.own.game.moves;
     // The first release saved no player.
     const saved = read('race');
-    return saved?.seed === seed && (saved.player ?? this.room?.you) === this.room?.you ? String(saved.moves) : '';
+    return saved?.seed === seed && (saved.player ?? you) === you ? String(saved.moves) : '';
   }
 
   /**
@@ -257,7 +318,7 @@ export class RaceClient {
    * @param {boolean} isNew
    */
   #setGame(own, isNew = false) {
-    this.own = own;
+    [this.own, this.sealedGame] = [own, null];
     this.#listener.onGame(own?.game ?? null, isNew);
   }
 

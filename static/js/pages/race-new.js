@@ -1,57 +1,31 @@
-// /race: choosing the goal and the board, and making a room.
+// /race: a quick match, or choosing the goal and the board of a room.
 
-import { messageOf } from '../io/api.js';
-import { keepNewName } from '../io/new-name.js';
-import { currentPlayer, isWrongPlayer, onPlayerChange } from '../io/player.js';
-import { createOnce } from '../io/request-id.js';
-import { nameForm, recoveryCode } from '../ui/account/name-form.js';
-import { button, byId, fill, h } from '../ui/common/dom.js';
+import { byId } from '../ui/common/dom.js';
+import { offerToMake } from '../ui/race/maker.js';
+import { offerQuickMatch } from '../ui/race/quick-match.js';
 
-const ACTION = 'Make a room';
+/** @type {Record<string, object>} */
+const TILES = { shared: {}, sealed: { tiles: 'sealed' }, midgame: { tiles: 'sealed', begin: 'midgame' } };
+
 const settings = byId('settings', HTMLFormElement);
-const make = button(ACTION, makeRoom, 'primary');
-const form = nameForm({
-  action: ACTION,
-  onDone({ id }, token) {
-    newName = token ? { id, token } : null;
-    makeRoom();
-  },
-});
-const recovery = h('div', { hidden: true });
-/** @type {import('../io/new-name.js').NewName | null} */
-let newName = null;
+/** @param {string} name */
+const radios = (name) => /** @type {RadioNodeList} */ (settings.elements.namedItem(name));
 
-function showMaker() {
-  const control = currentPlayer() ? make : form;
-  if (newName?.id !== currentPlayer()?.id) recovery.hidden = true;
-  if (!control.isConnected) fill(byId('maker'), control);
+/**
+ * A crowded board is always 4×4, and already holds most of the tiles that a race could be to.
+ * @param {Event} event
+ */
+function keepPossible({ target }) {
+  const [tiles, size, goal] = ['tiles', 'size', 'goal'].map(radios);
+  if (tiles.value !== 'midgame' || (size.value === '4' && goal.value.startsWith('seconds'))) return;
+  if (/** @type {HTMLInputElement} */ (target).name !== 'tiles') tiles.value = 'sealed';
+  else [size.value, goal.value] = ['4', goal.value.startsWith('seconds') ? goal.value : 'seconds:120'];
 }
 
-async function makeRoom() {
-  const player = currentPlayer();
-  if (make.ariaDisabled || !player) return;
+settings.addEventListener('change', keepPossible);
+offerToMake('Make a room', () => {
   const chosen = new FormData(settings);
   const [kind, amount] = String(chosen.get('goal')).split(':');
-  make.ariaDisabled = 'true';
-  byId('failure').textContent = '';
-  try {
-    const { code } = await createOnce(player, '/races', { size: Number(chosen.get('size')), [kind]: Number(amount) });
-    if (newName) keepNewName(newName);
-    location.assign(`/race/${code}`);
-  } catch (error) {
-    // The name form says why it has come.
-    if (!isWrongPlayer(error) || currentPlayer()) byId('failure').textContent = messageOf(error);
-    // The room would have offered it.
-    if (newName && newName.id === currentPlayer()?.id) {
-      fill(recovery, recoveryCode(player, newName.token));
-      recovery.hidden = false;
-    }
-  } finally {
-    make.ariaDisabled = null;
-  }
-}
-
-settings.addEventListener('submit', (event) => event.preventDefault());
-byId('failure').after(recovery);
-onPlayerChange(showMaker);
-showMaker();
+  return { terms: { size: Number(chosen.get('size')), [kind]: Number(amount), ...TILES[String(chosen.get('tiles'))] } };
+});
+offerQuickMatch();

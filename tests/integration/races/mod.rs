@@ -3,6 +3,7 @@
 mod guards;
 mod lasting;
 mod matches;
+mod pages;
 mod playing;
 mod postgres;
 mod ratings;

@@ -2,7 +2,7 @@
 
 use crate::{
     race::{Format, KeptResult, Racer, Round},
-    web::pages::{races::goal, text},
+    web::pages::{race_invitation::goal, text},
 };
 
 const NAME: &str = "{name}";

@@ -37,7 +37,7 @@ function register(name) {
  * @param {string} name
  * @returns {Promise<{player: Player, token: string} | null>} Null if the visitor would rather not go on.
  */
-async function takeName(name) {
+export async function takeName(name) {
   if (!(await askServer()) || !currentPlayer()) {
     try {
       return await register(name);

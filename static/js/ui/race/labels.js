@@ -7,7 +7,7 @@ import { h } from '../common/dom.js';
 /** @param {string} name */
 export const racerName = (name) => h('bdi', { class: 'name' }, name);
 
-/** @param {Pick<Seat, 'bot'> & Partial<Seat>} seat */
+/** @param {Pick<Seat, 'bot'> & {strength?: ?string}} racer */
 export function botBadge({ bot, strength }) {
   return bot && h('span', { class: 'badge' }, strength ? `${strength} bot` : 'bot');
 }

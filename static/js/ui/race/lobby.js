@@ -1,10 +1,14 @@
 // The lobby: who is there, who is ready, and what the room is waiting for.
 
-import { isFull, waitingFor, whyWatching } from '../../core/race-status.js';
-import { confirm } from '../common/dialog.js';
-import { byId, fill, h, setText, withName } from '../common/dom.js';
-import { announce, toast } from '../common/notices.js';
+import { SMALL_ROOM } from '../../core/race-rivals.js';
+import { canJoin, isFull, waitingFor, whyWatching } from '../../core/race-status.js';
+import { formatStart, waitsForReadiness } from '../../core/tournament.js';
+import { byId, fill, h, setText } from '../common/dom.js';
+import { announce } from '../common/notices.js';
+import { command, removeButton } from './host.js';
 import { botBadge, racerName } from './labels.js';
+import { showNextStart } from './next-start.js';
+import { onSinglePress } from './single-press.js';
 
 /** @import { Room, Seat } from '../../core/race.js' */
 /** @import { Visitor } from '../../core/race-status.js' */
@@ -24,7 +28,7 @@ export class Lobby {
     onSinglePress(byId('sit'), () => client.join());
     for (const button of this.#addButtons) {
       const { strength } = button.dataset;
-      button.addEventListener('click', () => button.ariaDisabled || this.#send({ type: 'add_bot', strength }));
+      button.addEventListener('click', () => button.ariaDisabled || command(client, { type: 'add_bot', strength }));
     }
   }
 
@@ -33,90 +37,82 @@ export class Lobby {
    * @param {Visitor} visitor
    */
   show(room, visitor) {
-    const { seats, you, host, round, size, status } = room;
+    const { seats, you, round, size, status, format } = room;
     const own = seats.find(({ player }) => player.id === you);
-    const isHost = own !== undefined && host === you;
     const started = status === 'running' || status === 'finished';
+    const isScheduled = !waitsForReadiness(room);
     const hadFocus = byId('lobby').contains(document.activeElement);
 
     if (room !== this.#room) {
-      if (this.#room?.round === round) announceChanges(this.#room.seats, seats);
-      const rows = seats.map((seat) => this.#row(seat, seat === own, isHost));
+      if (this.#room?.round === round && seats.length <= SMALL_ROOM) announceChanges(this.#room.seats, seats);
+      // In a long list, one's own name comes first.
+      const listed = own && seats.length > SMALL_ROOM ? [...new Set([own, ...seats])] : seats;
+      const rows = listed.map((seat) => this.#row(room, seat, visitor.hosts));
       fill(byId('seats'), ...rows, seats.length === 0 && h('li', { class: 'muted' }, 'Nobody has sat down yet.'));
     }
     this.#room = room;
-    setText(byId('round'), `${round > 1 ? `Race ${round}` : 'Race'} · ${size}×${size}`);
+    if (format === 'tournament') showSchedule(room);
+    else setText(byId('round'), `${round > 1 ? `Race ${round}` : 'Race'} · ${size}×${size}`);
     setText(byId('seat-count'), `${seats.length} of ${room.max_seats}`);
-    byId('bots').hidden = !isHost;
+    byId('seats').classList.toggle('long', seats.length > SMALL_ROOM);
+    byId('seats').tabIndex = seats.length > SMALL_ROOM ? 0 : -1;
+    byId('bots').hidden = !visitor.hosts;
     for (const button of this.#addButtons) {
       const unavailable = isFull(room) || seats.some(({ strength }) => strength === button.dataset.strength);
       button.ariaDisabled = unavailable ? 'true' : null;
     }
     byId('seatless').hidden = own !== undefined;
     setText(byId('seatless-cause'), own ? '' : whyWatching(room, visitor));
-    byId('own-race').hidden = visitor.banned || !(isFull(room) || visitor.absence === 'removed');
-    byId('watch').hidden = !started;
-    byId('ready').hidden = byId('stand').hidden = !own;
+    byId('own-race').hidden = visitor.banned || visitor.hosts || !(isFull(room) || visitor.absence === 'removed');
+    byId('watch').hidden = !started && (format !== 'tournament' || round === 1);
+    byId('stand').hidden = !own;
+    byId('ready').hidden = !own || isScheduled;
     byId('ready').ariaDisabled = own?.ready ? 'true' : null;
     setText(byId('ready'), own?.ready ? 'You’re ready' : 'I’m ready');
-    const isWaiting = isFull(room) && !visitor.absence;
-    byId('sit').hidden = own !== undefined || !visitor.named || visitor.banned || started || isWaiting;
+    byId('signed-up').hidden = !own || !isScheduled;
+    byId('sit').hidden = !canJoin(room, visitor);
+    byId('sit').classList.toggle('primary', !visitor.hosts);
     // The button that was just pressed may have gone.
     const focused = document.activeElement;
     if (hadFocus && (focused === document.body || focused?.closest('[hidden]'))) {
-      byId(own ? 'ready' : 'lobby-title').focus({ preventScroll: true });
+      byId(own && !isScheduled ? 'ready' : 'lobby-title').focus({ preventScroll: true });
     }
   }
 
   /** @param {number} now The server's time. */
   tick(now) {
-    if (this.#room) setText(byId('waiting'), waitingFor(this.#room, now));
+    const room = this.#room;
+    if (room?.format === 'tournament') showNextStart(byId('first-round'), room, now);
+    else if (room) setText(byId('waiting'), waitingFor(room, now));
   }
 
   /**
+   * @param {Room} room
    * @param {Seat} seat
-   * @param {boolean} isOwn
    * @param {boolean} isHost Whether the visitor is.
    */
-  #row(seat, isOwn, isHost) {
+  #row(room, seat, isHost) {
     const { player, ready, away } = seat;
-    const remove = { type: 'button', class: 'close', 'aria-label': `Remove ${player.name}` };
+    const isOwn = player.id === room.you;
+    // Being there is all that a set start asks.
+    const isScheduled = !waitsForReadiness(room);
     return h(
       'li',
-      { class: isOwn && 'you', 'data-state': away ? 'away' : ready ? 'ready' : 'waiting' },
+      { class: isOwn && 'you', 'data-state': away ? 'away' : ready || isScheduled ? 'ready' : 'waiting' },
       racerName(player.name),
       isOwn && h('span', { class: 'badge' }, 'you'),
       botBadge(seat),
-      h('span', { class: 'state' }, away ? 'Away' : ready ? 'Ready' : 'Not ready'),
-      isHost && !isOwn && h('button', { ...remove, onclick: () => this.#remove(seat) }),
+      h('span', { class: 'state' }, away ? 'Away' : isScheduled ? 'Here' : ready ? 'Ready' : 'Not ready'),
+      isHost && !isOwn && removeButton(this.#client, seat),
     );
-  }
-
-  /**
-   * Asks first about a person, since rows move up under a second tap.
-   * @param {Seat} seat
-   */
-  async #remove({ player, strength }) {
-    if (strength) return this.#send({ type: 'remove_bot', strength });
-    const text = 'They can go on watching, and can ask for a seat again.';
-    const agreed = await confirm({ title: withName('Remove {name}?', player.name), text, yes: 'Remove', danger: true });
-    if (agreed) this.#send({ type: 'remove', player: player.id });
-  }
-
-  /** @param {Parameters<RaceClient['send']>[0]} message */
-  #send(message) {
-    if (!this.#client.send(message)) toast('There is no connection just now. Try again in a moment.');
   }
 }
 
-/**
- * For buttons that take each other's place and focus, where a double tap or a held key would press the next one too.
- * @param {HTMLElement} button
- * @param {() => void} action
- */
-function onSinglePress(button, action) {
-  button.addEventListener('click', ({ detail }) => detail < 2 && action());
-  button.addEventListener('keydown', (event) => event.repeat && event.key === 'Enter' && event.preventDefault());
+/** @param {Room} room */
+function showSchedule({ round, status, starts_at: startsAt }) {
+  const start = round === 1 && status === 'lobby' && startsAt;
+  byId('date').hidden = !start;
+  if (start) setText(byId('start-time'), formatStart(Date.parse(start)));
 }
 
 /**

@@ -3,13 +3,13 @@
 import { formatNumber } from '../../core/format.js';
 import { reviewLink, seedLink } from '../../core/links.js';
 import { durationOf, hasLeft, placed, verdict } from '../../core/race-result.js';
-import { ordinal } from '../../core/race.js';
 import { tileChip } from '../board/tiles.js';
-import { button, byId, fill, h, withName } from '../common/dom.js';
+import { button, h, withName } from '../common/dom.js';
 import { scoreChart } from './chart.js';
 import { botBadge, racerName } from './labels.js';
+import { podium } from './podium.js';
 
-/** @import { Finish, Result, Room, Standing } from '../../core/race.js' */
+/** @import { Played, Result, Room, Standing } from '../../core/race.js' */
 
 /** A review opens beside the room, so that its reader stays in for the rematch. */
 const BESIDE = { target: '_blank' };
@@ -30,31 +30,49 @@ function lateMoves({ moveCount, score }) {
 
 /**
  * @param {Room} room
- * @param {Standing[]} places
+ * @param {Standing[]} standings
  */
-function podium(room, places) {
-  const steps = places.slice(0, 3).map((standing, index) =>
-    h(
-      'li',
-      { 'data-rank': index + 1 },
-      racerName(standing.player.name),
-      botBadge(standing) || leftBadge(room, standing),
-      h('span', { class: 'score' }, formatNumber(standing.score)),
-      h('span', { class: 'step' }, ordinal(index + 1)),
-    ),
-  );
-  return steps.length > 0 && h('ol', { class: 'podium', 'aria-label': 'Podium' }, ...steps);
+export function racePodium(room, standings) {
+  const step = (/** @type {Standing} */ standing) => {
+    const badge = botBadge(standing) || leftBadge(room, standing);
+    return { name: standing.player.name, figure: formatNumber(standing.score), badge };
+  };
+  return podium(placed(standings).map(step));
 }
 
 /**
- * @param {Room} room
- * @param {Finish} finish
+ * @param {Result} result
+ * @param {string | null} playerId
  */
-function table(room, { standings, seed, games }) {
+function reviewOf({ id, room, finish: { seed, games, standings } }, playerId) {
+  const moves = games.find(({ player }) => player.id === playerId)?.moves;
+  if (seed && moves) return reviewLink({ seed, size: room.size, moves });
+  return `/results/${id}/games/${standings.find(({ player }) => player.id === playerId)?.rank}`;
+}
+
+/**
+ * The chart of scores over time. A sealed round's comes with its stored result.
+ * @param {Result} result
+ */
+export function course({ room, finish }) {
+  const games = /** @type {Played[]} */ (finish.games.filter(({ scores }) => scores));
+  return h(
+    'section',
+    { class: 'card stack', 'aria-labelledby': 'course' },
+    h('h2', { id: 'course' }, 'How it went'),
+    games.length > 0 || finish.games.length === 0
+      ? scoreChart(games, Math.max(1, durationOf(room) / 1000))
+      : h('p', { class: 'muted' }, 'Fetching the chart…'),
+  );
+}
+
+/** @param {Result} result */
+function table(result) {
+  const { room, finish: { standings } } = result;
   const places = placed(standings);
   const rows = [...new Set([...places, ...standings])].map((standing, index) => {
     const { player, score, max_tile: maxTile, move_count: moveCount } = standing;
-    const href = reviewLink({ seed, size: room.size, moves: games[standings.indexOf(standing)].moves });
+    const href = reviewOf(result, player.id);
     const review = h('a', { href, ...BESIDE, 'aria-label': `Review ${player.name}’s game` }, 'Review');
     return h(
       'tr',
@@ -76,47 +94,38 @@ function table(room, { standings, seed, games }) {
  * @param {Result} result
  * @param {(() => void) | null} rematch Null once the next lobby is open, when this stands under it as the last race.
  */
-export function showResult({ room, finish, late }, rematch) {
+export function raceResult(result, rematch) {
+  const { id, room, finish, late } = result;
   const { you, size } = room;
-  const { standings, seed, games } = finish;
+  const { standings, seed } = finish;
   const { title, name, sentences } = verdict(room, standings);
   const headline = name ? withName(title, name) : title;
-  const moves = games.find(({ player }) => player.id === you)?.moves;
-  const review = moves && reviewLink({ seed, size, moves });
+  const hasMoved = placed(standings).some(({ player }) => player.id === you);
   const again = button('Rematch', () => rematch?.(), 'primary');
-  fill(
-    byId('result'),
+  const card = h(
+    'section',
+    { class: 'card stack verdict', 'aria-labelledby': 'verdict' },
     h(
       'div',
-      { class: 'halls even' },
-      h(
-        'section',
-        { class: 'card stack verdict', 'aria-labelledby': 'verdict' },
-        h(
-          'div',
-          {},
-          h('p', { class: 'eyebrow' }, rematch ? 'Result' : 'Last race'),
-          h(rematch ? 'h1' : 'h2', { id: 'verdict', tabindex: -1 }, headline),
-          h('p', { class: 'muted' }, sentences.join(' ')),
-        ),
-        late && lateMoves(late),
-        podium(room, placed(standings)),
-        h(
-          'div',
-          { class: 'actions' },
-          rematch && (you ? again : h('a', { class: 'button primary', href: '/race' }, 'Make your own race')),
-          review && h('a', { class: 'button', href: review, ...BESIDE }, 'Review my game'),
-          !you && h('a', { class: 'button', href: seedLink({ seed, size }), ...BESIDE }, 'Try these tiles'),
-        ),
-        rematch && !you && h('p', { class: 'fine' }, 'If there is a rematch, its lobby opens on this page.'),
-      ),
-      h(
-        'section',
-        { class: 'card stack', 'aria-labelledby': 'course' },
-        h('h2', { id: 'course' }, 'How it went'),
-        scoreChart(games, Math.max(1, durationOf(room) / 1000)),
-      ),
+      {},
+      h('p', { class: 'eyebrow' }, rematch ? 'Result' : 'Last race'),
+      h(rematch ? 'h1' : 'h2', { id: 'verdict', tabindex: -1 }, headline),
+      h('p', { class: 'muted' }, sentences.join(' ')),
     ),
-    h('section', { class: 'card', 'aria-label': 'All results' }, table(room, finish)),
+    late && lateMoves(late),
+    racePodium(room, standings),
+    h(
+      'div',
+      { class: 'actions' },
+      rematch && (you ? again : h('a', { class: 'button primary', href: '/race' }, 'Make your own race')),
+      hasMoved && h('a', { class: 'button', href: reviewOf(result, you), ...BESIDE }, 'Review my game'),
+      !you && seed && h('a', { class: 'button', href: seedLink({ seed, size }), ...BESIDE }, 'Try these tiles'),
+      id && h('a', { class: 'button', href: `/results/${id}`, ...BESIDE }, 'Full result'),
+    ),
+    rematch && !you && h('p', { class: 'fine' }, 'If there is a rematch, its lobby opens on this page.'),
   );
+  return [
+    h('div', { class: 'halls even' }, card, course(result)),
+    h('section', { class: 'card', 'aria-label': 'All results' }, table(result)),
+  ];
 }

@@ -1,9 +1,10 @@
 // The screen from the countdown to the finish: the player's own board, the gauges, and the rivals.
 
 import { counted, formatDuration, formatNumber } from '../../core/format.js';
-import { whyWatching } from '../../core/race-status.js';
+import { describeRival } from '../../core/match.js';
+import { SMALL_ROOM, rivalsOf } from '../../core/race-rivals.js';
+import { briefing, costOfLeaving, offersNextRound, whyOut, whyWatching } from '../../core/race-status.js';
 import { ordinal } from '../../core/race.js';
-import { BoardView } from '../board/board.js';
 import { slideTime } from '../board/motion.js';
 import { tileChip } from '../board/tiles.js';
 import { confirm } from '../common/dialog.js';
@@ -13,28 +14,41 @@ import { Rivals } from './rivals.js';
 
 /** @import { Room } from '../../core/race.js' */
 /** @import { Visitor } from '../../core/race-status.js' */
+/** @import { FinishedGame } from '../../core/sealed.js' */
 /** @import { RaceClient } from '../../io/race-client.js' */
+/** @import { BoardView } from '../board/board.js' */
+/** @import { OwnGame } from './own-game.js' */
 
 const LAST_SECONDS = 10;
 /** From this many rivals, a small screen gives them the place of the site's header. */
 const MANY_RIVALS = 4;
 
 export class Track {
-  board = new BoardView(byId('board'));
   #rivals = new Rivals(byId('rivals'));
   /** @type {Room | null} */
   #room = null;
   #client;
+  #board;
+  #own;
+  #outShown = '';
   #warned = false;
   #called = '';
   #gauges = { score: 0, rank: 0, seconds: 0 };
 
-  /** @param {RaceClient} client */
-  constructor(client) {
+  /**
+   * @param {RaceClient} client
+   * @param {BoardView} board
+   * @param {OwnGame} own
+   */
+  constructor(client, board, own) {
     this.#client = client;
+    this.#board = board;
+    this.#own = own;
     byId('quit').addEventListener('click', async () => {
-      const text = 'Your score stands. If no other person is still playing, the race ends.';
-      const question = { title: 'Leave the race?', text, yes: 'Leave', no: 'Keep racing', danger: true };
+      if (!this.#room) return;
+      const title = { casual: 'Leave the race?', match: 'Leave the match?', tournament: 'Leave this round?' };
+      const text = costOfLeaving(this.#room, own.game?.over ?? false);
+      const question = { title: title[this.#room.format], text, yes: 'Leave', no: 'Keep racing', danger: true };
       if (await confirm(question)) client.request('leave');
     });
   }
@@ -44,27 +58,41 @@ export class Track {
    * @param {Visitor} visitor
    */
   show(room, visitor) {
-    const { seats, you, size, tile } = room;
-    const { standings, own, seat } = this.#client;
-    if (room.round !== this.#room?.round) this.#reset(room);
+    const { you, size, tile, status, format, round, rounds } = room;
+    const { standings, total, seat, isRacer } = this.#client;
+    const { game, live } = this.#own;
+    if (round !== this.#room?.round) this.#reset(room);
+    if (format === 'match' && you && status === 'running' && this.#room?.status !== status) introduceRival(room);
     this.#room = room;
-    const rivals = seats.filter(({ player }) => player.id !== you);
-    byId('track').dataset.role = you ? 'player' : 'watcher';
+    const rivals = rivalsOf(room, standings, total);
+    byId('track').dataset.role = isRacer ? 'player' : 'watcher';
     byId('track').dataset.rivals = String(rivals.length);
-    byId('track').classList.toggle('crowded', you !== null && rivals.length >= MANY_RIVALS);
+    byId('track').classList.toggle('crowded', isRacer && rivals.length >= MANY_RIVALS);
     byId('goal-gauge').hidden = !tile;
-    setText(byId('onlooker'), you ? '' : whyWatching(room, visitor));
-    this.#rivals.show(rivals, standings, size, !you);
+    byId('round-gauge').hidden = format !== 'tournament' || rounds === 1 || Boolean(tile);
+    setText(byId('round-number'), `${round}/${rounds}`);
+    byId('brief').hidden = status !== 'countdown' || briefing(room).length === 0;
+    setText(byId('onlooker'), isRacer ? '' : whyWatching(room, visitor));
+    byId('join-next').hidden = visitor.hosts || !offersNextRound(room, visitor);
+    byId('last-result').hidden = !room.result || room.result === this.#client.result?.id;
+    byId('last-result', HTMLAnchorElement).href = `/results/${room.result}`;
+    this.#rivals.show(rivals, Math.max(...standings.map(({ score }) => score)), size, !isRacer);
 
     const standing = standings.find(({ player }) => player.id === you);
     // The player's own game is ahead of its standing.
-    const [score, rank] = [own?.game.score ?? standing?.score ?? 0, standing?.rank ?? 0];
+    const [score, rank] = [game?.score ?? standing?.score ?? 0, standing?.rank ?? 0];
     Object.assign(this.#gauges, { score, rank });
     setText(byId('score'), formatNumber(score));
     setText(byId('place'), rank ? ordinal(rank) : '–');
-    const left = seat !== undefined && (seat.left || visitor.absence === 'left');
-    const state = own?.game.over ? (left ? 'waiting' : 'over') : left ? 'left' : '';
-    this.#showOut(room.status === 'running' ? state : '');
+    setText(byId('place-name'), total > SMALL_ROOM ? `Of ${total}` : 'Place');
+    const state = {
+      over: game?.over ?? false,
+      left: seat !== undefined && (seat.left || visitor.absence === 'left'),
+      resigned: /** @type {Partial<FinishedGame> | undefined} */ (live?.sealed)?.ending === 'resigned',
+      elsewhere: live?.state === 'watching',
+      passed: standings.some((other) => other.score > score),
+    };
+    this.#showOut(status === 'running' ? whyOut(room, state) : null);
   }
 
   /** @param {number} now The server's time. */
@@ -107,25 +135,33 @@ export class Track {
   }
 
   /** @param {Room} room */
-  #reset({ size, tile }) {
+  #reset(room) {
+    const { size, tile } = room;
     this.#rivals.clear();
     this.#warned = false;
     if (tile) fill(byId('goal'), tileChip(tile));
-    if (!this.#client.own) this.board.show({ cells: Array(size * size).fill(0), score: 0 });
+    fill(byId('brief'), ...briefing(room).map((sentence) => h('p', {}, sentence)));
+    if (!this.#own.game) this.#board.show({ cells: Array(size * size).fill(0), score: 0 });
   }
 
-  /** @param {'' | 'over' | 'waiting' | 'left'} state Why the player is not playing, if they are not. */
-  #showOut(state) {
+  /** @param {ReturnType<typeof whyOut>} why */
+  #showOut(why) {
     const out = byId('out');
-    if (out.dataset.state === state) return;
-    out.dataset.state = state;
-    out.hidden = !state;
-    const alone = this.#room?.seats.filter(({ strength }) => !strength).length === 1;
-    const stop = button(alone ? 'End the race' : 'Stop waiting', () => this.#client.request('leave'));
-    /** @type {(title: string, text: string, action?: HTMLElement) => void} */
-    const say = (title, text, action) => fill(out, h('strong', {}, title), h('p', {}, text), action);
-    if (state === 'over') say('No moves left', 'Your score stands while the others play on.', stop);
-    if (state === 'waiting') say('No moves left', 'The race ends as soon as nobody else is playing.');
-    if (state === 'left') say('You left', 'Your score stands.', button('Play on', () => this.#client.join()));
+    if (this.#outShown === (this.#outShown = JSON.stringify(why))) return;
+    out.hidden = !why;
+    if (!why) return;
+    const actions = {
+      leave: () => this.#client.request('leave'),
+      join: () => this.#client.join(),
+      control: () => this.#own.live?.takeControl(),
+    };
+    const { title, text, action } = why;
+    fill(out, h('strong', {}, title), h('p', {}, text), action && button(action[1], actions[action[0]]));
   }
+}
+
+/** @param {Room} room */
+function introduceRival({ seats, you }) {
+  const rival = seats.find(({ player }) => player.id !== you);
+  if (rival?.rating) announce(`Go! Your rival is ${rival.player.name}. ${describeRival(rival.bot, rival.rating)}.`);
 }

@@ -1,0 +1,144 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+
+import { PHONE, assertAccessible, useSite } from './harness.js';
+import { assertEncodes, assertFitsWidth, dialogButton, newPlayer, openAs } from './players.js';
+import { button, codeOf, dealt, playSealed, simulatedRacer, skip, until, withTimeHeld } from './races.js';
+
+const site = useSite();
+const WALLS = [{ width: 1366, height: 768 }, { width: 1920, height: 1080 }];
+
+async function downloaded(page, name) {
+  const [file] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name }).click()]);
+  return readFileSync(await file.path(), 'utf8');
+}
+
+async function joinAs(t, code, name) {
+  const page = await site.open(t, `/race/${code}`, PHONE);
+  await page.getByLabel('Your name').fill(name);
+  await page.keyboard.press('Enter');
+  return page;
+}
+
+/** Asserts that these lie on the screen, in type of at least a thirtieth of its height. */
+async function assertReadable(wall, selector) {
+  for (const size of WALLS) {
+    await wall.setViewportSize(size);
+    const measure = (element) => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const fits = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+      return { text: element.textContent, fits, type: parseFloat(getComputedStyle(element).fontSize) };
+    };
+    const parts = await wall.evaluate(`[...document.querySelectorAll('${selector}')].map(${measure})`);
+    assert.ok(parts.length > 0);
+    assert.deepEqual(parts.filter(({ fits, type }) => !fits || type < size.height / 30), []);
+  }
+}
+
+test('a host runs two rounds with a projector, a pause, a latecomer and a removal', async (t) => {
+  const options = { timezoneId: 'Asia/Kolkata', permissions: ['clipboard-read', 'clipboard-write'] };
+  const host = await site.open(t, '/race', options);
+  await host.getByRole('link', { name: 'Host a tournament' }).click();
+  await host.getByLabel('Start').fill('2027-01-13T09:00');
+  await host.getByLabel('Rounds').fill('2');
+  await host.getByLabel('10 min').check();
+  await host.getByLabel('Your name').fill('Host');
+  await button(host, 'Make the tournament').click();
+  await host.locator('#starts:invalid:focus').waitFor();
+  await host.getByLabel('Start').fill('2027-01-14T09:00');
+  await host.getByText('and takes about 21 minutes.').waitFor();
+  await assertAccessible(host);
+  await button(host, 'Make the tournament').click();
+  await host.getByText('You are the host, and are not playing.').first().waitFor();
+  const code = codeOf(host);
+  const room = () => site.api('GET', `/races/${code}`);
+  assert.match(await host.locator('#start-time').innerText(), /^Thursday,? 14 January at 09:00$/);
+  assert.match(await downloaded(host, 'Add to calendar'), /\r\nDTSTART:20270114T033000Z\r\nDURATION:PT21M\r\n/);
+
+  const [wall] = await Promise.all([host.context().waitForEvent('page'), host.getByText('Projector').click()]);
+  await assertEncodes(site, wall.locator('.doorway .qr'), `${site.url}/race/${code}`);
+  const [ada, bo] = [await joinAs(t, code, 'Ada'), await joinAs(t, code, '<b>Bo')];
+  await ada.getByText('You are in.').waitFor();
+  await wall.getByRole('heading', { name: '2 players' }).waitFor();
+  await assertReadable(wall, '.doorway .code, .way-in, #first-round, #arrivals .name');
+  for (const page of [host, wall]) await assertAccessible(page);
+
+  await button(wall, 'Start now').click();
+  await Promise.all([dealt(ada), dealt(bo)]);
+  const played = await playSealed(bo);
+  await wall.locator(`.rival:first-child [data-cells="${played.cells}"]`).waitFor();
+  await wall.locator('#ladder li:first-child', { hasText: '<b>Bo' }).waitFor();
+  await ada.locator('#place', { hasText: '2nd' }).waitFor();
+  await assertReadable(wall, '#time, #ladder .name, #ladder .figure, .rival .name, .late-entry strong');
+  await assertAccessible(wall);
+  const cy = await site.open(t, `/race/${code}`, PHONE);
+  await button(cy, 'Watch the race').click();
+  await button(cy, 'Play the next round').click();
+  await cy.getByLabel('Your name').fill('Cy');
+  await cy.keyboard.press('Enter');
+  await cy.locator('#onlooker', { hasText: 'You play from the next round.' }).waitFor();
+  await button(host, 'Pause after this round').click();
+  await button(host, 'Resume').waitFor();
+
+  await skip(site, 600);
+  await bo.getByText('That earned 100 points.').waitFor();
+  await ada.getByText('You made no move in this round').waitFor();
+  await wall.getByRole('heading', { name: '<b>Bo leads' }).waitFor();
+  for (const page of [wall, cy]) await page.locator('#next-round', { hasText: 'Paused by the host.' }).waitFor();
+  await assertFitsWidth(bo);
+  await assertAccessible(bo);
+  await button(host, 'Players').click();
+  await button(host, 'Remove Ada').click();
+  await dialogButton(host, 'Remove').click();
+  await ada.locator('#table-note', { hasText: 'The host has removed you' }).waitFor();
+  await host.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
+
+  await button(host, 'Start the next round').click();
+  await until(async () => (await room()).round === 2);
+  await bo.locator('#board[data-score="0"]').waitFor();
+  await Promise.all([dealt(bo), dealt(cy)]);
+  await playSealed(cy, (await playSealed(bo)).score + 100);
+  await skip(site, 600);
+  await cy.getByRole('heading', { name: 'You win the tournament!' }).waitFor();
+  for (const page of [bo, host, wall]) await page.getByRole('heading', { name: 'Cy wins' }).waitFor();
+  assert.deepEqual(await wall.locator('.podium .name').allTextContents(), ['Cy', '<b>Bo']);
+  await assertReadable(wall, '#verdict, .podium .name, #ladder .name');
+  for (const page of [host, wall]) await assertAccessible(page);
+
+  await host.bringToFront();
+  await button(host, 'Copy as text').click();
+  await button(host, 'Copied').waitFor();
+  assert.match(await host.evaluate(() => navigator.clipboard.readText()), /Cy: 100\n.*<b>Bo: 100\n.*\/results\//);
+  assert.match(await downloaded(host, 'Download CSV'), /Cy.*100/);
+});
+
+test('in a large room a phone shows its place and its neighbours, and one can sit out and come back', async (t) => {
+  const player = await newPlayer(site, 'Di');
+  const terms = { seconds: 600, tiles: 'sealed', seats: 200, rounds: 2, starts_at: new Date(site.now() + 3_600_000) };
+  const { code } = await site.api('POST', '/races', terms, player.token);
+  for (let number = 1; number <= 10; number++) await simulatedRacer(site, t, `Rival ${number}`, code);
+  const page = await openAs(site, t, player, `/race/${code}?play`, PHONE);
+  await page.getByText('You are in.').waitFor();
+  await simulatedRacer(site, t, 'Rival 11', code);
+  await assertAccessible(page);
+  await skip(site, 3600);
+  await dealt(page);
+  await page.locator('#place', { hasText: '11th' }).waitFor();
+  assert.deepEqual(await page.locator('.rival .name').allTextContents(), ['Rival 1', 'Rival 10', 'Rival 11']);
+  await playSealed(page);
+  await page.locator('#place', { hasText: '1st' }).waitFor();
+  assert.deepEqual(await page.locator('.rival .name').allTextContents(), ['Rival 1', 'Rival 2']);
+
+  await button(page, 'Leave the race').click();
+  await dialogButton(page, 'Leave').click();
+  await until(async () => (await site.api('GET', `/races/${code}`)).seats.some(({ left }) => left));
+  await page.reload();
+  await button(page, 'Play the next round').click();
+  await page.getByText('You play again from the next round.').waitFor();
+  await skip(site, 600);
+  await withTimeHeld(site, () => page.getByRole('heading', { name: 'You lead' }).waitFor());
+  await skip(site, 20);
+  await page.locator('#round-number', { hasText: '2/2' }).waitFor();
+  await playSealed(page);
+});
