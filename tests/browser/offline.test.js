@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
 import { dailySeed } from '../../static/js/core/calendar.js';
 import { simpleGame } from '../js/support.js';
-import { DAY, boardOf, button, pickName, shows } from './games.js';
+import { DAY, boardOf, button, pickName, shows, store, stored } from './games.js';
 import { pressQuickly, readBoard, useSite } from './harness.js';
 import { installed, openLine } from './line.js';
 
@@ -69,4 +70,42 @@ test('an update reaches the next load, and strands neither an open tab nor its s
     assert.deepEqual(await readBoard(fresh), boardOf(game));
     assert.match(await fresh.locator('script[type=module]').first().getAttribute('src'), /nextnextnext/);
   }
+});
+
+/** A browser's storage as the first release left it, and what its pages showed. Never regenerate it. */
+const FIRST_RELEASE = JSON.parse(readFileSync(new URL('../data/storage-v1.json', import.meta.url), 'utf8'));
+
+test('the first release’s games open whole after the service worker’s update, online and offline', async (t) => {
+  const { line, page } = await network(t);
+  const { storage, shown } = FIRST_RELEASE;
+  const present = line.release;
+  line.release = 'past'.repeat(3);
+  await store(page, Object.fromEntries(Object.entries(storage).map(([key, value]) => [key, JSON.stringify(value)])));
+  await installed(page);
+  line.release = present;
+  await page.evaluate(async () => {
+    const updated = new Promise((resolve) => navigator.serviceWorker.addEventListener('controllerchange', resolve));
+    await (await navigator.serviceWorker.ready).update();
+    await updated;
+  });
+
+  for (line.up of [true, false]) {
+    for (const [path, expected] of Object.entries(shown)) {
+      await page.goto(path);
+      await shows(page, expected);
+      const [moves, best] = [await page.textContent('#moves'), await page.textContent('#best')];
+      assert.deepEqual({ ...(await readBoard(page)), moves, best }, expected, path);
+      assert.ok(await page.locator('#how-to-move').isHidden());
+    }
+  }
+  for (const [key, value] of Object.entries(storage).filter(([key]) => key !== 'settings')) {
+    const kept = await stored(page, key);
+    assert.deepEqual(Object.fromEntries(Object.keys(value).map((field) => [field, kept[field]])), value, key);
+  }
+  assert.equal(await page.locator('html').getAttribute('data-theme'), 'dark');
+  await page.goto('/?size=4');
+  await button(page, 'Undo').click();
+  await page.locator('#moves', { hasText: '60' }).waitFor();
+  await button(page, 'Past games').click();
+  await page.getByText('162 moves').waitFor();
 });
