@@ -68,3 +68,15 @@ test('Profile leads a player to their own, and a visitor to a name', async (t) =
   assert.deepEqual(await marked(page), ['Compete']);
   assert.equal(new URL((await site.open(t, '/profile')).url()).pathname, '/account');
 });
+
+test('axe finds nothing on any page of the menus, for a visitor on a small phone or a player at a desk', async (t) => {
+  const player = await newPlayer(site, 'Cy', 20);
+  for (const page of [await site.open(t, '/offline', SMALL), await openAs(site, t, player, '/offline')]) {
+    // A match would begin to look for a rival, and has tests of its own.
+    for (const [, href] of (await menuLinks(page)).filter(([, href]) => href !== '/race?match')) {
+      await page.goto(href);
+      await assertAccessible(page);
+      await assertFitsWidth(page);
+    }
+  }
+});

@@ -12,6 +12,7 @@ import { simpleGame } from '../js/support.js';
 import { refuseAsBusy, skipCountdowns } from './busy.js';
 import { DAY, button, pickName, resume, shows, stored } from './games.js';
 import { BINARY, assertAccessible, startServer, useSite } from './harness.js';
+import { newPlayer, openAs, submitRun } from './players.js';
 
 const site = useSite();
 const admin = (...words) => execFileSync(BINARY, ['admin', '--database', site.server.database, ...words]).toString();
@@ -169,4 +170,16 @@ test('a closed day’s run shows anyone its replay and costliest moves', async (
   await page.getByLabel('Position in the game').fill('20');
   await replays(page, game.positionAt(20));
   await assertAccessible(page);
+});
+
+test('the list of recent games has those from another device, once they may be reviewed', async (t) => {
+  const player = await newPlayer(site, 'Two devices');
+  const { date } = await site.api('GET', '/daily/today');
+  const { id } = await submitRun(site, player, 1000, date);
+  const page = await openAs(site, t, player, '/review');
+  await page.waitForFunction(() => Object.keys(localStorage).some((key) => key.endsWith(':server-games')));
+  await page.locator('#recent').getByText('None yet.').waitFor();
+  await site.setTime(site.now() + 3 * 24 * 3_600_000);
+  await page.reload();
+  await page.locator(`#recent a[href="/runs/${id}"]`).waitFor();
 });

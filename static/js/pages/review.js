@@ -1,6 +1,6 @@
-// `/review`: the game in the address, or forms and this device's recent games to choose one from.
+// `/review`: the game in the address, or forms and the player's recent games to choose one from.
 
-import { dateOfSeed, dateStatus } from '../core/calendar.js';
+import { dailySeed, dateOfSeed, dateStatus } from '../core/calendar.js';
 import { maxTile } from '../core/board.js';
 import { counted, formatDate } from '../core/format.js';
 import { Game } from '../core/game.js';
@@ -8,6 +8,8 @@ import { reviewLink } from '../core/links.js';
 import { transcriptGame, transcriptOf } from '../core/transcript.js';
 import { api, messageOf } from '../io/api.js';
 import { allGames } from '../io/history.js';
+import { loadServerGames, ownGames } from '../io/own-games.js';
+import { confirmedPlayer, onPlayerChange } from '../io/player.js';
 import { byId, fill, h } from '../ui/common/dom.js';
 import { importForm } from '../ui/import/form.js';
 import { showPosition } from '../ui/import/position.js';
@@ -20,6 +22,7 @@ import { tileChip } from '../ui/board/tiles.js';
 /** @import { Source } from '../ui/study/review.js' */
 
 const RECENT = 8;
+const LIST_TIMEOUT = 10_000;
 /** @type {Record<string, string | undefined>} */
 const FORMAT_NAMES = { '2048verse': 'From 2048verse', andstatus: 'From andstatus’s 2048', transcript: 'Transcript' };
 const NOT_KEPT = 'An imported game stays only in the tab that opened it. Choose its file, or paste it, again.';
@@ -62,16 +65,38 @@ function read({ seed, size, moves }) {
   }
 }
 
-function listRecent() {
+/** The device's games, and those that only the server has: sealed ones, and runs from another device. */
+function recentGames() {
   const saves = allGames().map(({ save }) => save);
-  const recent = saves.filter((save) => !save.start && save.move_count > 0 && isReviewable(save.seed));
-  const item = (/** @type {typeof saves[number]} */ save) => {
-    const name = h('span', { class: 'fine' }, nameOf(save));
-    const text = h('span', {}, h('strong', {}, counted(save.score, 'point')), name);
-    return h('li', {}, h('a', { href: reviewLink(save) }, tileChip(save.max_tile), text));
-  };
+  const here = saves.filter((save) => !save.start && save.move_count > 0 && isReviewable(save.seed));
+  const stored = ownGames().filter(({ path, date, score }) => {
+    const isHere = saves.some((save) => date && save.date === date && save.score === score);
+    return path && !isHere && (!date || isReviewable(dailySeed(date)));
+  });
+  return [
+    ...here.map((save) => ({
+      name: nameOf(save), link: reviewLink(save), score: save.score, tile: save.max_tile, time: save.played_at,
+    })),
+    ...stored.map((game) => ({
+      ...game, name: game.date ? nameOf({ seed: dailySeed(game.date), size: 4 }) : 'Played for a record',
+    })),
+  ].sort((a, b) => b.time - a.time);
+}
+
+function listRecent() {
+  const items = recentGames().slice(0, RECENT).map(({ name, link, score, tile }) => {
+    const text = h('span', {}, h('strong', {}, counted(score, 'point')), h('span', { class: 'fine' }, name));
+    return h('li', {}, h('a', { href: link }, tileChip(tile), text));
+  });
   const none = h('li', { class: 'muted' }, 'None yet. ', h('a', { href: '/' }, 'Play one'), ', and it will be here.');
-  fill(byId('recent'), ...recent.slice(0, RECENT).map(item), recent.length === 0 && none);
+  fill(byId('recent'), ...items, items.length === 0 && none);
+}
+
+/** Without the server's list, the last one stands. */
+async function listWithServerGames() {
+  listRecent();
+  const player = await confirmedPlayer();
+  if (player) await loadServerGames(player, AbortSignal.timeout(LIST_TIMEOUT)).then(listRecent, () => {});
 }
 
 /**
@@ -151,7 +176,7 @@ function readAddress() {
   // A link that cannot be read is put in the form, to be mended there.
   if (link.has('seed')) for (const field of Object.values(fields)) field.value = link.get(field.id) ?? field.value;
   if (link.has('imported')) byId('import-problem').textContent = NOT_KEPT;
-  listRecent();
+  listWithServerGames();
 }
 
 byId('form').addEventListener('submit', (event) => {
@@ -161,5 +186,6 @@ byId('form').addEventListener('submit', (event) => {
   const game = read({ seed: fields.seed.value, size: fields.size.value, moves: fields.moves.value });
   if (game) location.assign(reviewLink(game));
 });
+onPlayerChange(listWithServerGames);
 addEventListener('hashchange', () => (location.hash === '' || location.hash.includes('=')) && readAddress());
 readAddress();

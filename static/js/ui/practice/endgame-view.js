@@ -33,7 +33,7 @@ function describeMove({ played, best, chance, bestChance, grade }) {
 function describeEnding({ exercise, kept, question }, ending) {
   if (ending === 'won') return `You merged the ${exercise.target}.`;
   if (!question && kept >= 0.99) return 'The tiles beat you this time. Your moves were sound.';
-  if (ending === 'broken') return 'A ringed tile moved, which ends the attempt.';
+  if (ending === 'broken') return 'An outlined tile moved, which ends the attempt.';
   return ending === 'stuck' ? 'No move is left.' : 'No win is possible from here.';
 }
 
@@ -55,8 +55,8 @@ export function showAttempt(attempt, showsAhead) {
   const last = graded[game.moveCount - 1];
   const best = ending ? Number(ending === 'won') : present?.options.find(({ move }) => move === present.best)?.chance;
   const goal = best === 1
-    ? `Merge the ${exercise.target} with another, before any ringed tile moves. Here the best play always does.`
-    : `Merge the ${exercise.target} with another, before any ringed tile moves.`;
+    ? `Merge the ${exercise.target} with another, before any outlined tile moves. The best play is sure to.`
+    : `Merge the ${exercise.target} with another, before any outlined tile moves.`;
   fill(
     byId('feedback'),
     last && gradeLabel(last.grade),
