@@ -110,6 +110,7 @@ test('free play’s link carries the score and the name, without a shift, and on
 
   const page = await site.open(t, link, PHONE);
   await target(page, 'To beat: Flo', game.score);
+  assert.equal(await layoutShift(page), 0);
   await pressQuickly(page, game.moves.slice(0, 50));
   await page.reload();
   await target(page, 'To beat: Flo', game.score);
@@ -136,7 +137,7 @@ test('a sealed game’s score is a target until a game has beaten it', async (t)
   await inState(page, 'playing');
   await circleUntil(page, '#chase[data-state="passed"]');
   await resign(page);
-  await heading(page, 'You are #1 of 2 of all time');
+  await heading(page, 'You are #1 of all time');
   await page.getByText(/points ahead of Gus\.$/).waitFor();
   await page.locator('#result').getByRole('button', { name: 'New game' }).click();
   await page.locator('#chase').waitFor({ state: 'hidden' });

@@ -39,7 +39,7 @@ test('from free play, with only a name and without HTTPS, to a ranked and checke
   assert.deepEqual([entry.player.name, game.ending], ['Newcomer', 'over']);
   assert.deepEqual([figures.Score, figures.Seed], [game.score.toLocaleString('en'), game.seed]);
   for (const period of ['Today', 'Week', 'Month', 'All time']) assert.equal(figures[period], 'Only you');
-  await page.getByText('This page has checked the revealed seed against the commitment and every tile.').waitFor();
+  await page.getByText('This page has checked that the server dealt every tile fairly.').waitFor();
   assert.equal(await page.getByRole('link', { name: 'Review' }).getAttribute('href'), `${site.url}/games/${game.id}`);
   await assertAccessible(page);
 

@@ -20,7 +20,7 @@ import { formatSplit } from './sealed.js';
 const PODIUM = 3;
 /** @type {Record<Period, (rank: string, total: string) => string>} The longest first. */
 const PLACES = {
-  allTime: (rank, total) => `You are #${rank} of ${total} of all time`,
+  allTime: (rank) => `You are #${rank} of all time`,
   month: (rank, total) => `You are #${rank} of ${total} this month`,
   week: (rank, total) => `You are #${rank} of ${total} this week`,
   day: (rank, total) => `You are #${rank} of ${total} today`,

@@ -9,7 +9,7 @@ import { randomSeed } from '../core/seed.js';
 import { messageOf } from '../io/api.js';
 import { checkSeed, linkedRun } from '../io/linked-run.js';
 import { changeSettings, settings } from '../io/settings.js';
-import { keysStarting } from '../io/storage.js';
+import { keysStarting, readText } from '../io/storage.js';
 import { byId } from '../ui/common/dom.js';
 import { onKeys } from '../ui/play/input.js';
 import { announce, loadOrWarn, toast } from '../ui/common/notices.js';
@@ -157,7 +157,7 @@ async function readAddress() {
   chooseSize(size);
   if (link.has('size') && Number(link.get('size')) !== size) toast('A board is 4, 5 or 6 cells wide.');
   else if (link.has('seed') || link.has('board')) await follow(link);
-  if (!link.has('score') && !keysStarting('friend:free').length) return;
+  if (!link.has('score') && !keysStarting('friend:free').length && !readText('chasing')) return;
   chase = await loadOrWarn(import('../ui/play/free-chase.js'));
   chase?.meet(session.run, link);
 }

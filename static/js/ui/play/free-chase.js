@@ -1,6 +1,9 @@
 // A friend's score in free play. The page fetches this only if a link has brought one.
+//
+//   chasing   is set while one is on show, so that theme.js can keep room for it at the next load
 
 import { freeTiles, friendInFreePlay, onFriendChange } from '../../io/friends.js';
+import { remove, write } from '../../io/storage.js';
 import { byId, h } from '../common/dom.js';
 import { loadStyles } from '../common/styles.js';
 import { Chase, followFriendLink } from './chase.js';
@@ -16,6 +19,9 @@ function aim() {
   const friend = friendInFreePlay(shown);
   chase.aimAt(freeTiles(shown), friend ? [friend] : []);
   chase.element.hidden = !friend;
+  document.documentElement.dataset.chase = String(friend !== null);
+  if (friend) write('chasing', {});
+  else remove('chasing');
 }
 
 /** @param {Run} run The one on the board. */
@@ -37,4 +43,4 @@ export function meet(run, link) {
 }
 
 onFriendChange(aim);
-loadStyles('chase').then(() => byId('prompt').after(chase.element));
+loadStyles('chase').then(() => byId('prompt').before(chase.element));

@@ -5,7 +5,7 @@ import { h } from '../common/dom.js';
 
 /** @type {Record<import('../../core/sealed.js').Check, string>} */
 const VERDICTS = {
-  passed: 'This page has checked the revealed seed against the commitment and every tile.',
+  passed: 'This page has checked that the server dealt every tile fairly.',
   commitment: 'The check failed: the revealed seed is not the one that the server committed to.',
   outcome: 'The check failed: the revealed seed and the moves do not lead to this result.',
   tiles: 'The check failed: this page was shown tiles that are not those of the revealed seed and moves.',
