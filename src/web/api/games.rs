@@ -162,7 +162,7 @@ struct WatchQuery {
 ///
 /// The player's newest socket makes the moves, and every other watches. Messages are JSON objects with a `type`. A
 /// client sends `move` (with `move`) and `ping`. The server sends `game`, `dealt`, `finished`, `replaced`, `pong` and
-/// `error`. docs/sealed-games.md in the source has every field.
+/// `error`. docs/bots/sealed-games.md in the source has every field.
 #[utoipa::path(get, path = "/games/{id}/socket", tag = "sealed games", params(("id" = Uuid, Path), WatchQuery),
     security((), ("token" = [])), responses((status = 101, description = "The socket is open")))]
 async fn open_game_socket(

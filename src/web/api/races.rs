@@ -133,7 +133,7 @@ struct SocketQuery {
 /// `rematch`, `add_bot` or `remove_bot` (with `strength`), `remove` (with `player`), `start_now`, `pause`, `resume`
 /// and `ping`. In a sealed room, `start` names the seat's `game`, to which the moves go. The server sends
 /// `room`, `start`, `ack`, `played`, `standings`, `finished`, `pong` and `error`.
-/// docs/races.md in the source has every field.
+/// docs/bots/races.md in the source has every field.
 #[utoipa::path(get, path = "/races/{code}/socket", tag = "races", params(("code" = String, Path), SocketQuery),
     security((), ("token" = [])), responses((status = 101, description = "The socket is open")))]
 async fn open_race_socket(

@@ -1,4 +1,4 @@
-//! The messages of a race's socket. docs/races.md describes each.
+//! The messages of a race's socket. docs/bots/races.md describes each.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
