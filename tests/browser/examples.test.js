@@ -79,6 +79,19 @@ test('the manual’s bot plays sealed games to their end', async (t) => {
   assert.equal((await fetch(link)).status, 200);
 });
 
+test('two of the manual’s bots meet in a rated match', async (t) => {
+  const match = example('docs/bots/matches.md', 'A bot that plays a match', 'python');
+  const bot = example(BOT, 'A complete bot', 'python') + match;
+  const names = ['Left bot', 'Right bot'];
+  const printed = await Promise.all(names.map((name) => runner(t)('python3', '-c', bot, site.url, name, '0')));
+  const [id, other] = printed.map((text) => /^Result: \S+\/results\/(\S+)$/m.exec(text)?.[1] ?? assert.fail(text));
+  assert.equal(id, other);
+  const { rated, standings } = await site.api('GET', `/results/${id}`);
+  assert.ok(rated);
+  assert.deepEqual(standings.map(({ player }) => player.name).sort(), names);
+  assert.ok(standings.every(({ over }) => over));
+});
+
 async function runOfToday(player) {
   return submitRun(site, player, 20, (await site.api('GET', '/daily/today')).date);
 }
