@@ -28,7 +28,7 @@ impl Phone {
     /// Takes a name and a seat, plays the round, fetches its result, and stays for the break.
     pub async fn take_part(server: &Server, room: &str, number: usize) -> Self {
         let token = register(server, format!("Racer {number}")).await;
-        let mut screen = Screen::new(server.socket(room, &token).await);
+        let mut screen = Screen::new(server.socket(&format!("{room}?brief"), &token).await);
         screen.follow_until(|screen| screen.game.is_some()).await;
         let game = screen.game.clone().unwrap();
         let mut player = meanwhile(&mut screen, Player::connect(server, &token, &game)).await;

@@ -84,6 +84,8 @@ test('an excerpt of the table has the first three and the player, and marks a ga
     const ranks = excerpt(table, `P${own}`).map((row) => row?.rank);
     assert.ok(ranks.length <= 11 && [1, 2, 3, own || 1].every((rank) => ranks.includes(rank)), `${ranks}`);
     ranks.forEach((rank, i) => i > 0 && rank && assert.equal(rank === ranks[i - 1] + 1, ranks[i - 1] !== undefined));
+    const brief = table.filter(({ rank }) => rank <= 10 || Math.abs(rank - own) <= 2);
+    assert.deepEqual(excerpt(brief, `P${own}`), excerpt(table, `P${own}`));
   }
 });
 

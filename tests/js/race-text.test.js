@@ -12,7 +12,7 @@ function race(racers, fields = {}) {
   const usual = { score: 0, move_count: 10, max_tile: 8, over: false, left: false, ready: true, away: false };
   const seats = Object.entries(racers).map(([name, own]) => ({ ...usual, player: { id: name, name }, ...own }));
   const room = { status: 'finished', seconds: 120, tile: null, max_seats: 8, you: 'Me', host: 'Me', seats };
-  return [{ ...room, starts_at: at(0), ends_at: at(120), ...fields }, seats];
+  return [{ ...room, seat_count: seats.length, starts_at: at(0), ends_at: at(120), ...fields }, seats];
 }
 
 const words = (...parts) => {

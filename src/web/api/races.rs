@@ -124,6 +124,9 @@ struct SocketQuery {
     /// With `false`, the player takes no seat and stays out of a race they have left, until they send `join`.
     #[param(value_type = Option<bool>)]
     join: Option<String>,
+    /// A tournament's racer, unless they host it, is sent only the seats and the lines of the table that a phone shows.
+    #[param(value_type = Option<bool>)]
+    brief: Option<String>,
 }
 
 /// Play or watch a race, on a WebSocket
@@ -146,6 +149,7 @@ async fn open_race_socket(
 ) -> Result<Response> {
     let watch = switch("watch", query.watch.as_deref())?.unwrap_or(false);
     let join = switch("join", query.join.as_deref())?.unwrap_or(true);
+    let brief = switch("brief", query.brief.as_deref())?.unwrap_or(false);
     let entry = match (watch, join) {
         (true, _) => Entry::Watch,
         (false, true) => Entry::Join,
@@ -155,6 +159,6 @@ async fn open_race_socket(
     let caller =
         caller.filter(|caller| !caller.player.banned && (!watch || race.room.organiser == Some(caller.player.id)));
     let player = caller.as_ref().map(|caller| &caller.player);
-    let session = async { Ok(RaceSession::new(live.connect_to_race(race, player, entry).await?, clock)) };
+    let session = async { Ok(RaceSession::new(live.connect_to_race(race, player, entry).await?, clock, brief)) };
     handshake.accept(caller.as_ref(), session).await
 }

@@ -49,6 +49,8 @@ enum Answer {
 pub struct RaceSession {
     connection: RoomConnection,
     clock: Clock,
+    /// The client needs only a part of a tournament's seats and table.
+    is_brief: bool,
     seen: Option<Arc<RoomView>>,
     /// The view from which the last `room` was made, and the last `standings` or `finished`.
     told_room: Option<Arc<RoomView>>,
@@ -100,10 +102,11 @@ impl Session for RaceSession {
 }
 
 impl RaceSession {
-    pub fn new(connection: RoomConnection, clock: Clock) -> Self {
+    pub fn new(connection: RoomConnection, clock: Clock, is_brief: bool) -> Self {
         Self {
             connection,
             clock,
+            is_brief,
             seen: None,
             told_room: None,
             told_standings: None,
@@ -186,7 +189,10 @@ impl RaceSession {
 
         if held[0].is_none() && self.told_room.as_ref().is_none_or(|told| summary_json(told) != summary_json(&view)) {
             let you = seat.map(|seat| seat.player().id.0);
-            let message = encode(&Outgoing::Room { room: RaceRoom::of(&view), you, server_time: self.clock.now() });
+            let is_host = room.host().map(|(host, _)| host) == who;
+            let is_brief = self.is_brief && room.settings.is_tournament() && seat.is_some() && !is_host;
+            let room = RaceRoom::brief_for(&view, who.filter(|_| is_brief));
+            let message = encode(&Outgoing::Room { room, you, server_time: self.clock.now() });
             self.room_pace.spend(message.len(), rate);
             self.told_room = Some(view.clone());
             messages.push(message);

@@ -17,6 +17,9 @@ use crate::{
 /// What a seat of a large room is told of: so many leaders, and so many on each side of itself.
 const LEADERS: usize = 3;
 const NEIGHBOURS: usize = 2;
+/// What a brief room keeps besides: so many of the latest arrivals, and so many lines from the top of the table.
+const ARRIVALS: usize = 32;
+const TOP_LINES: usize = 10;
 
 /// One seed that every racer is given, or a sealed game for each seat.
 #[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
@@ -97,6 +100,8 @@ pub struct RaceRoom {
     /// The id of the latest round's result, also once the next round has begun.
     result: Option<Uuid>,
     max_seats: usize,
+    /// How many seats are taken, also where `seats` and `table` are cut short.
+    seat_count: usize,
     /// In the order of arrival.
     seats: Vec<RaceSeat>,
     /// In rank order, and empty outside a tournament.
@@ -133,7 +138,19 @@ struct TableLine {
 
 impl RaceRoom {
     pub fn of(view: &RoomView) -> Self {
-        let room = &view.race.room;
+        Self::brief_for(view, None)
+    }
+
+    /// Cut to what one racer's phone shows, or whole for nobody.
+    pub fn brief_for(view: &RoomView, racer: Option<Who>) -> Self {
+        let (room, table) = (&view.race.room, view.race.room.table());
+        let own_rank = table.iter().position(|seat| Some(seat.who()) == racer).map(|above| above + 1);
+        let lists_seat = |&(seat, number): &(&Seat, usize)| {
+            racer.is_none_or(|racer| seat.who() == racer || number + ARRIVALS > room.seats.len())
+        };
+        let lists_line = |&(_, rank): &(&Seat, usize)| {
+            own_rank.is_none_or(|own| rank <= TOP_LINES || rank.abs_diff(own) <= NEIGHBOURS)
+        };
         // Whoever knew their rival before a match began could walk away from the strong ones unrated.
         let is_named = !(room.is_match() && room.is_lobby());
         let seat = |seat: &Seat| RaceSeat {
@@ -174,8 +191,9 @@ impl RaceRoom {
             host: room.host().map(|(_, id)| id.0),
             result: room.result.map(|id| id.0),
             max_seats: room.settings.seats,
-            seats: room.seats.iter().map(seat).collect(),
-            table: room.table().into_iter().zip(1..).map(line).collect(),
+            seat_count: room.seats.len(),
+            seats: room.seats.iter().zip(1..).filter(lists_seat).map(|(it, _)| seat(it)).collect(),
+            table: table.into_iter().zip(1..).filter(lists_line).map(line).collect(),
         }
     }
 }

@@ -13,7 +13,7 @@ import { isOver, nextRound, takesNewcomers } from './tournament.js';
  */
 
 /** @param {Room} room */
-export const isFull = ({ seats, max_seats: maxSeats }) => seats.length >= maxSeats;
+export const isFull = ({ seat_count: taken, max_seats: maxSeats }) => taken >= maxSeats;
 
 /**
  * Why the visitor has no seat, and whether one will come.

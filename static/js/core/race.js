@@ -41,6 +41,7 @@ import { slideStep, withSpawn } from './step.js';
  * @property {?string} scheduled_at
  * @property {?string} next_round_at
  * @property {boolean} paused
+ * @property {number} seat_count A tournament's racer is told only a part of `seats` and `table`.
  * @property {Total[]} table
  * @property {?string} result
  * @property {?string} host

@@ -128,10 +128,10 @@ export function tableVerdict(room) {
  * @param {string | null} you
  */
 export function excerpt(table, you) {
-  const own = table.findIndex(({ player }) => player.id === you);
-  if (own < LEADERS) return table.slice(0, Math.max(LEADERS, own + 2));
+  const own = table.find(({ player }) => player.id === you)?.rank ?? 0;
+  if (own <= LEADERS) return table.slice(0, Math.max(LEADERS, own + 1));
   // The player's own row must be in sight on a phone.
-  return [...table.slice(0, 3), null, ...table.slice(own - 2, own + 3)];
+  return [...table.slice(0, 3), null, ...table.filter(({ rank }) => Math.abs(rank - own) <= 2)];
 }
 
 /**

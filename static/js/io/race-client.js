@@ -175,7 +175,7 @@ export class RaceClient {
     this.#resendAt = Infinity;
     if (this.#request) this.#request.sent = false;
     if (this.#anonymous) return '?watch';
-    return this.absence ? '?join=false' : '';
+    return this.absence ? '?brief&join=false' : '?brief';
   }
 
   /** @param {any} message */

@@ -104,6 +104,28 @@ async fn a_seat_of_a_large_room_hears_of_the_leaders_and_its_neighbours_and_a_wa
 }
 
 #[tokio::test]
+async fn a_brief_socket_is_told_only_its_part_of_a_tournament_unless_it_hosts_or_watches() {
+    let site = Site::start().await;
+    let host = site.player("Host").await;
+    let code = host.race(json!({"seconds": 60, "tiles": "sealed", "seats": 50, "rounds": 2})).await;
+    let mut seats = vec![(host.clone(), host.socket(&code).await)];
+    for number in 2..=50 {
+        let player = site.player(&format!("P{number}")).await;
+        seats.push((player.clone(), player.socket(&code).await));
+    }
+    let fifteenth = &seats[14].0;
+    let room = fifteenth.try_socket(&code, "?brief", &[]).await.unwrap().next("room").await;
+    let names = Vec::from_iter([15].into_iter().chain(19..=50).map(|number| format!("P{number}")));
+    assert_eq!((column(&room["seats"], "/player/name"), &room["seat_count"]), (json!(names), &json!(50)));
+    assert_eq!(column(&room["table"], "/rank"), json!(Vec::from_iter((1..=10).chain(13..=17))));
+
+    for (player, query) in [(fifteenth, ""), (fifteenth, "?brief&watch"), (&host, "?brief")] {
+        let room = player.try_socket(&code, query, &[]).await.unwrap().next("room").await;
+        assert_eq!(["seats", "table"].map(|list| room[list].as_array().unwrap().len()), [50; 2], "{query}");
+    }
+}
+
+#[tokio::test]
 async fn terms_that_do_not_fit_are_named() {
     let site = Site::start().await;
     let ada = site.player("Ada").await;

@@ -48,12 +48,14 @@ export class Lobby {
       // In a long list, one's own name comes first.
       const listed = own && seats.length > SMALL_ROOM ? [...new Set([own, ...seats])] : seats;
       const rows = listed.map((seat) => this.#row(room, seat, visitor.hosts));
-      fill(byId('seats'), ...rows, seats.length === 0 && h('li', { class: 'muted' }, 'Nobody has sat down yet.'));
+      const unlisted = room.seat_count - seats.length;
+      const note = unlisted > 0 ? `and ${unlisted} more` : seats.length === 0 && 'Nobody has sat down yet.';
+      fill(byId('seats'), ...rows, note && h('li', { class: 'muted' }, note));
     }
     this.#room = room;
     if (format === 'tournament') showSchedule(room);
     else setText(byId('round'), `${round > 1 ? `Race ${round}` : 'Race'} · ${size}×${size}`);
-    setText(byId('seat-count'), `${seats.length} of ${room.max_seats}`);
+    setText(byId('seat-count'), `${room.seat_count} of ${room.max_seats}`);
     byId('seats').classList.toggle('long', seats.length > SMALL_ROOM);
     byId('seats').tabIndex = seats.length > SMALL_ROOM ? 0 : -1;
     byId('bots').hidden = !visitor.hosts;

@@ -49,7 +49,7 @@ export class Table {
     setText(byId('table-note'), ofRound && !seat?.left ? '' : whyWatching(room, visitor));
     byId('own-total').hidden = !own;
     setText(byId('own-points'), formatPoints(own?.points ?? 0));
-    setText(byId('own-place'), own ? `${ordinal(own.rank)} of ${table.length}` : '');
+    setText(byId('own-place'), own ? `${ordinal(own.rank)} of ${room.seat_count}` : '');
     byId('rejoin').hidden = !offersNextRound(room, visitor);
     byId('rejoin').classList.toggle('primary', !visitor.hosts);
     this.#copy.hidden = !result?.stored;
