@@ -42,7 +42,7 @@ test('a board that has no exact chances asks for none', async (t) => {
   page.on('request', (request) => (requests += request.url().endsWith('/endgame')));
   await says(page, 'at least 8 tiles');
   await page.getByLabel('Pace').fill('7');
-  await button(page, 'Play').click();
+  await button(page.getByRole('main'), 'Play').click();
   await says(page, 'Pause or slow down');
   await page.locator('#moves', { hasText: /\d\d/ }).waitFor();
   await page.getByLabel('Size').selectOption('5');

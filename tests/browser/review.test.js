@@ -61,9 +61,9 @@ test('the result card leads to a replay, its turning point and costliest habit, 
   await button(page, 'One move on').click();
   await replays(page, game.positionAt(21));
   await page.getByLabel('Moves a second').selectOption('1000');
-  await button(page, 'Play').click();
+  await button(page.getByRole('main'), 'Play').click();
   await replays(page, game);
-  await button(page, 'Play').waitFor();
+  await button(page.getByRole('main'), 'Play').waitFor();
 
   await button(page, 'Try again from here').first().click();
   await button(page, MOVE_NAMES[steps[worst[0]].best]).click();

@@ -193,7 +193,7 @@ test('anyone watches live, and then has the replay at its real pace, the review,
   await page.getByText('Accuracy').waitFor();
   await page.locator('#scrubber').fill('2');
   await page.clock.pauseAt(site.now() + 600_000);
-  await button(page, 'Play').dispatchEvent('click');
+  await button(page.getByRole('main'), 'Play').dispatchEvent('click');
   // The first move is made at once, and a day's pause is cut to five seconds.
   let waited = 0;
   for (const [moves, pause] of [[3, times[3]], [4, 5000], [5, times[5]]]) {

@@ -37,7 +37,7 @@ test('flat out it fetches batches, and a key takes over by hand', async (t) => {
   let requests = 0;
   page.on('request', (request) => (requests += request.url().endsWith('/autoplay')));
   await page.getByLabel('Pace').fill('7');
-  await button(page, 'Play').click();
+  await button(page.getByRole('main'), 'Play').click();
   await page.locator('#moves', { hasText: ',' }).waitFor();
   await button(page, 'Pause').click();
   assert.ok(requests < 50, `${requests} requests for over 1,000 moves`);
@@ -80,9 +80,9 @@ test('when the server cannot be reached it stops, says so, and goes on when aske
   const page = await site.visitor(t);
   await page.route('**/autoplay', (route) => route.abort());
   await page.goto(LINK);
-  await button(page, 'Play').click();
+  await button(page.getByRole('main'), 'Play').click();
   await page.getByText('The server cannot be reached').waitFor();
-  await button(page, 'Play').waitFor();
+  await button(page.getByRole('main'), 'Play').waitFor();
   await page.getByRole('columnheader', { name: 'No answer' }).waitFor();
   await page.unrouteAll({ behavior: 'wait' });
   await button(page, 'Step').click();
@@ -183,7 +183,7 @@ test('under load it waits, looks less deep and says so, and later goes back up',
     return refusals-- > 0 ? refuseAsBusy(route, refusals % 2 ? 429 : 503, 2) : route.continue();
   });
   await page.goto(`/solver?board=${CELLS}&solver=expectimax&depth=3`);
-  await button(page, 'Play').click();
+  await button(page.getByRole('main'), 'Play').click();
   await page.getByText(/The server is busy. Asking again in \d s/).waitFor();
   await skipCountdowns(page, () => refusals < 0);
   await page.getByText('the solver looks less deep').waitFor();
