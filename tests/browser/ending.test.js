@@ -9,7 +9,7 @@ import { formatNumber } from '../../static/js/core/format.js';
 import { simpleGame } from '../js/support.js';
 import { DAY, button, pickName, resume, visitAt } from './games.js';
 import { assertAccessible, pressQuickly, readBoard, useSite } from './harness.js';
-import { newPlayer, openAs, runAdmin, submitRun } from './players.js';
+import { newPlayer, openAs, rankedNames, runAdmin, submitRun } from './players.js';
 
 const site = useSite({ house: true });
 const whole = simpleGame(dailySeed(DAY));
@@ -47,6 +47,24 @@ test('alone on a server, a first game chases the house bots and boasts of no ran
   assert.doesNotMatch(await card.textContent(), /#1/);
   assert.deepEqual(await card.locator('.neighbours .name').allTextContents(), ['Pioneer (you)']);
   assert.deepEqual(await loudButtons(card), ['Share']);
+  await assertAccessible(page);
+});
+
+test('a day’s leaderboard has the house bots beside it and not on it, and follows the player past them', async (t) => {
+  const date = addDays(DAY, -1);
+  const { scores } = await site.api('GET', `/daily/${date}/house`);
+  const bots = scores.map(({ name }) => `House bot ${name}`);
+  const player = await newPlayer(site, 'Early bird');
+  const page = await openAs(site, t, player, `/leaderboard/${date}`);
+  const rows = async () => (await page.locator('#to-beat th').allTextContents()).reverse();
+  await page.locator('#to-beat table').waitFor();
+  assert.deepEqual(await rows(), bots);
+
+  const run = await submitRun(site, player, Infinity, date);
+  await page.locator('#to-beat .you').getByText(formatNumber(run.score)).waitFor();
+  assert.deepEqual(await rows(), bots.toSpliced(scores.filter(({ score }) => score < run.score).length, 0, 'Your run'));
+  assert.deepEqual(await rankedNames(page), ['Early bird']);
+  assert.equal(await page.getByText('How everyone scored').count(), 0);
   await assertAccessible(page);
 });
 

@@ -61,7 +61,8 @@ async fn show(
     let standings = Standings::load(&source, Address::read(&name, &query, None, source.clock.today())?, viewer).await?;
     let address = &standings.address;
     let mut spread = None;
-    if address.span == Span::Day && standings.total() > 0 {
+    // One score has no spread.
+    if address.span == Span::Day && standings.total() > 1 {
         let stats =
             DayStats::new(address.date(), &source.leaderboards.day_stats(address.date(), address.division).await?);
         spread = Some(Spread::of(&stats, standings.own.as_ref().map(|own| own.key.score)));

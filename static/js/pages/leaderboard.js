@@ -1,5 +1,7 @@
 // `/leaderboard`.
 
 import { followLeaderboard } from '../ui/leaderboard/public.js';
+import { showToBeat } from '../ui/leaderboard/to-beat.js';
 
-followLeaderboard();
+followLeaderboard({ onUpdate: showToBeat });
+showToBeat();

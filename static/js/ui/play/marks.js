@@ -6,12 +6,11 @@ import { forgetFriend, friendOn } from '../../io/friends.js';
 import { openDialog } from '../common/dialog.js';
 import { button, h, withName } from '../common/dom.js';
 import { copyButton, shareText } from '../common/share.js';
+import { HOUSE_NOTE, marksTable } from './marks-table.js';
 import './dialog-styles.js';
 
 /** @import { Mark } from '../../core/marks.js' */
 
-/** @type {Record<Mark['kind'], string>} */
-const LABELS = { friend: '{name}', house: 'House bot {name}', average: 'Your average', best: 'Your best daily' };
 /** @type {Record<string, string | undefined>} */
 const FRIEND_NOTES = {
   '': 'The score of {name} comes from their link. The server has not checked it.',
@@ -25,28 +24,16 @@ const FRIEND_NOTES = {
  * @param {string} tiles
  */
 export function showMarks(marks, score, tiles) {
-  /** @type {(label: string | Node, points: number, kind: string) => HTMLElement} */
-  const row = (label, points, kind) =>
-    h(
-      'tr',
-      { class: kind },
-      h('th', { scope: 'row' }, label),
-      h('td', {}, points < score && 'Passed'),
-      h('td', { class: 'number' }, formatNumber(points)),
-    );
-  const rows = marks.map((mark) => row(withName(LABELS[mark.kind], mark.name), mark.score, mark.kind));
-  rows.splice(marks.filter((mark) => mark.score < score).length, 0, row('This game', score, 'you'));
   const friend = friendOn(tiles);
   const note = friend && FRIEND_NOTES[friend.division];
-  const house = 'The house bots are this site’s own programs. They played these same tiles, and are never ranked.';
   const stop = () => {
     forgetFriend(tiles);
     dialog.close();
   };
   const dialog = openDialog(
     'Scores to beat',
-    h('table', { class: 'marks' }, h('tbody', {}, ...rows.reverse())),
-    marks.some(({ kind }) => kind === 'house') && h('p', { class: 'fine' }, house),
+    marksTable(marks, { label: 'This game', score }),
+    marks.some(({ kind }) => kind === 'house') && h('p', { class: 'fine' }, HOUSE_NOTE),
     friend && note && h('p', { class: 'fine' }, withName(note, friend.name)),
     friend && button(withName('Stop chasing {name}', friend.name), stop),
   );
