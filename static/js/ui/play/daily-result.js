@@ -180,7 +180,7 @@ export function showResult(run, day) {
   const { dialog, leadWith } = openResult(run, {
     achievements: achievements(),
     caption,
-    standing: [against, code, panel, others, ladder],
+    standing: [h('div', { class: 'stack tight among' }, against, code, panel, others), ladder],
     actions: [review, share, restart && button(game.over ? 'Try again' : 'Keep going', again)],
     // Someone who starts to type a name too early must not restart the game with its R.
     shortcuts: currentPlayer() && restart ? { restart } : {},
