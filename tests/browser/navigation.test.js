@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { Game } from '../../static/js/core/game.js';
-import { button, resume, shows, stored } from './games.js';
-import { PHONE, assertAccessible, useSite } from './harness.js';
-import { assertFitsWidth, newPlayer, openAs } from './players.js';
+import { DAY, button, resume, shows, stored } from './games.js';
+import { PHONE, assertAccessible, press, useSite } from './harness.js';
+import { assertFitsWidth, newPlayer, openAs, submitRun } from './players.js';
+import { playByApi } from './sealed-games.js';
 
 const site = useSite();
 const PLACES = ['Play', 'Compete', 'Learn', 'You'];
@@ -78,5 +79,31 @@ test('axe finds nothing on any page of the menus, for a visitor on a small phone
       await assertAccessible(page);
       await assertFitsWidth(page);
     }
+  }
+});
+
+// Rooms, results and the moderators' pages are checked where they are tested.
+test('axe finds nothing on the pages beyond the menus, and the widest name fits each on a small phone', async (t) => {
+  const [wide, host] = [await newPlayer(site, 'W'.repeat(24)), await newPlayer(site, 'M'.repeat(24))];
+  const run = await submitRun(site, wide, 120);
+  const game = await site.api('POST', '/games', {}, wide.token);
+  await playByApi(site, wide, game.id, ({ score }) => score > 0);
+  await site.api('POST', `/games/${game.id}/resign`, undefined, wide.token);
+  const { code } = await site.api('POST', '/leagues', { name: 'W'.repeat(24), counts: 'best' }, host.token);
+  const page = await openAs(site, t, wide, '/offline', SMALL);
+  const paths = ['/offline', '/account', `/players/${wide.id}`, `/runs/${run.id}`, `/games/${game.id}`];
+  paths.push(`/leagues/${code}`, '/leaderboard/week', '/leaderboard/streaks', '/records/4x4', `/daily/${DAY}`);
+  for (const path of paths) {
+    assert.equal((await page.goto(path)).status(), 200, path);
+    if (path.startsWith('/leagues')) await button(page, `Join as ${wide.name}`).waitFor();
+    await assertAccessible(page);
+    await assertFitsWidth(page);
+  }
+  await press(page, 'LDRU');
+  for (const name of ['Submit', 'Settings']) {
+    await button(page, name).tap();
+    const { x, width } = await page.getByRole('dialog').getByText(wide.name).boundingBox();
+    assert.ok(x >= 0 && x + width <= 320, name);
+    await button(page, 'Close').tap();
   }
 });
