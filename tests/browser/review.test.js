@@ -11,7 +11,7 @@ import { costliest, turningPoint } from '../../static/js/core/review.js';
 import { simpleGame } from '../js/support.js';
 import { refuseAsBusy, skipCountdowns } from './busy.js';
 import { DAY, button, pickName, resume, shows, stored } from './games.js';
-import { BINARY, assertAccessible, startServer, useSite } from './harness.js';
+import { BINARY, assertAccessible, pressQuickly, startServer, useSite } from './harness.js';
 import { newPlayer, openAs, submitRun } from './players.js';
 
 const site = useSite();
@@ -144,7 +144,7 @@ test('an open day’s run shows its owner habits, accuracy, luck and why it move
 
   const other = await site.open(t, `/runs/${id}`);
   await replays(other, game);
-  await other.getByText('The moves are sealed').waitFor();
+  await other.getByText('The moves are private').waitFor();
   await button(other, 'Report').click();
   await pickName(other, 'Reporter');
   await other.getByLabel('What seems wrong').fill('Too good to be true');
@@ -172,14 +172,22 @@ test('a closed day’s run shows anyone its replay and costliest moves', async (
   await assertAccessible(page);
 });
 
-test('the list of recent games has those from another device, once they may be reviewed', async (t) => {
+test('the list of recent games has an open daily, from this device and from another', async (t) => {
   const player = await newPlayer(site, 'Two devices');
   const { date } = await site.api('GET', '/daily/today');
   const { id } = await submitRun(site, player, 1000, date);
-  const page = await openAs(site, t, player, '/review');
-  await page.waitForFunction(() => Object.keys(localStorage).some((key) => key.endsWith(':server-games')));
-  await page.locator('#recent').getByText('None yet.').waitFor();
+  const page = await openAs(site, t, player, '/daily');
+  await pressQuickly(page, simpleGame(dailySeed(date), 4, Infinity, 'RDLU').moves);
+  await page.locator('#result').waitFor();
+  await page.goto('/review');
+  const submitted = page.locator(`#recent a[href="/runs/${id}"]`);
+  await submitted.waitFor();
+  await page.locator('#recent a[href^="/daily/"]').click();
+  await button(page, 'Submit as Two devices').waitFor();
+
   await site.setTime(site.now() + 3 * 24 * 3_600_000);
-  await page.reload();
-  await page.locator(`#recent a[href="/runs/${id}"]`).waitFor();
+  await page.goto('/review');
+  await page.locator('#recent a[href^="/review#"]').waitFor();
+  await submitted.waitFor();
+  assert.equal(await page.locator('#recent a').count(), 2);
 });

@@ -13,7 +13,7 @@ async fn a_run_unfurls_with_its_name_as_text_and_never_its_moves() {
     assert_eq!(page.status, 200);
     assert!(page.text.contains(&format!(r#"og:title" content="&#34;&#62;&#60;b&#62;x scored {}""#, run["score"])));
     assert!(page.text.contains(&format!(r#"og:image" content="https://2048.example{path}/card.png""#)));
-    assert!(page.text.contains("The moves are sealed") && !page.text.contains(&moves));
+    assert!(page.text.contains("The moves are private") && !page.text.contains(&moves));
     assert!(page.header("cache-control").contains("private"));
 
     site.set_time("2026-12-18T00:00:00Z");

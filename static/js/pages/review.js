@@ -65,19 +65,22 @@ function read({ seed, size, moves }) {
   }
 }
 
-/** The device's games, and those that only the server has: sealed ones, and runs from another device. */
+/**
+ * The device's games, and those that only the server has: sealed ones, and runs from another device. A run of an open
+ * daily leads to its page, which has what may be told of it so far, or to its result if it is still to be submitted.
+ */
 function recentGames() {
   const saves = allGames().map(({ save }) => save);
   const here = saves.filter((save) => !save.start && save.move_count > 0 && isReviewable(save.seed));
-  const stored = ownGames().filter(({ path, date, score }) => {
+  const elsewhere = ownGames().filter(({ path, date, score }) => {
     const isHere = saves.some((save) => date && save.date === date && save.score === score);
-    return path && !isHere && (!date || isReviewable(dailySeed(date)));
+    return (path && !isHere) || (date && !isReviewable(dailySeed(date)));
   });
   return [
     ...here.map((save) => ({
       name: nameOf(save), link: reviewLink(save), score: save.score, tile: save.max_tile, time: save.played_at,
     })),
-    ...stored.map((game) => ({
+    ...elsewhere.map((game) => ({
       ...game, name: game.date ? nameOf({ seed: dailySeed(game.date), size: 4 }) : 'Played for a record',
     })),
   ].sort((a, b) => b.time - a.time);
