@@ -120,6 +120,19 @@ test('a split appears as its tile is made, beside the best, and all fits each sc
   }
 });
 
+test('on a phone one’s own game opens with its review, and its splits are not compared with themselves', async (t) => {
+  const player = await newPlayer(site);
+  const { id } = await site.api('POST', '/games', { size: 5 }, player.token);
+  await playByApi(site, player, id, (game) => game.max_tile === 256);
+  await site.api('POST', `/games/${id}/resign`, undefined, player.token);
+  const page = await device(site, t, player, PHONE);
+  await page.goto(`/games/${id}`);
+  await page.locator('.seed-check').waitFor();
+  const [review, board] = await Promise.all(['#verdict', '.screen'].map((part) => page.locator(part).boundingBox()));
+  assert.ok(review.y < board.y);
+  assert.deepEqual(await page.locator('.splits thead th').allTextContents(), ['Tile', 'Move', 'Time']);
+});
+
 test('a seed that is not the one committed to is noticed, also after a reload', async (t) => {
   const player = await newPlayer(site);
   const page = await device(site, t, player);

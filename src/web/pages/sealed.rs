@@ -37,6 +37,7 @@ struct GamePage {
     /// Of the round that it was played in, once that has ended.
     result: Option<ResultId>,
     origin: Origin,
+    is_own: bool,
     /// Whether the viewer can take its score into a game of their own.
     is_challenge: bool,
     checked: bool,
@@ -98,5 +99,5 @@ async fn show(
     let is_own = viewer(&caller).is_some_and(|viewer| viewer.id == game.player.id);
     let is_ranked = game.finish.is_some() && game.race.is_none() && game.size().side() <= 5;
     let is_challenge = is_ranked && !is_own && game.position.score > 0;
-    Ok(render_for_viewer(&GamePage { game, board, result, origin, is_challenge, checked, may_judge }))
+    Ok(render_for_viewer(&GamePage { game, board, result, origin, is_own, is_challenge, checked, may_judge }))
 }

@@ -45,7 +45,10 @@ export function splitStrip(splits, bests) {
  */
 export function splitTable(splits, bests) {
   if (splits.length === 0) return null;
-  const compared = bests.length > 0;
+  // A game that holds every best time would only be compared with itself.
+  const isOwn = (/** @type {Split} */ best) =>
+    splits.some(({ tile, milliseconds }) => tile === best.tile && milliseconds === best.milliseconds);
+  const compared = !bests.every(isOwn);
   const cell = (/** @type {Node | string} */ content) => h('td', { class: 'number' }, content);
   const heads = ['Move', 'Time', ...(compared ? ['Best', 'Gap'] : [])];
   const row = (/** @type {Split} */ split) => {
