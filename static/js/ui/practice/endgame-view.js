@@ -55,7 +55,7 @@ export function showAttempt(attempt, showsAhead) {
   const last = graded[game.moveCount - 1];
   const best = ending ? Number(ending === 'won') : present?.options.find(({ move }) => move === present.best)?.chance;
   const goal = best === 1
-    ? `Merge the ${exercise.target} with another, before any outlined tile moves. The best play is sure to.`
+    ? `Merge the ${exercise.target} with another, before any outlined tile moves. Perfect play never fails here.`
     : `Merge the ${exercise.target} with another, before any outlined tile moves.`;
   fill(
     byId('feedback'),
