@@ -70,11 +70,11 @@ test('a match against a house bot is found from the profile, with its rating and
   const path = await room.result();
   const { standings, games } = await site.api('GET', path);
   const own = standings.findIndex(({ bot }) => !bot);
-  const rating = standings[own].rating.after.toLocaleString('en');
+  const rating = standings[own].rating.after;
 
   const page = await openAs(site, t, player, `/players/${player.id}`, SMALL);
   await page.getByRole('heading', { name: `Rating ${rating} Provisional` }).waitFor();
-  await page.getByRole('img', { name: `It went from 1,500 to ${rating}` }).waitFor();
+  await page.getByRole('img', { name: `It went from 1500 to ${rating}` }).waitFor();
   await page.locator('#rating').getByText('As a table').click();
   await page.locator('#rivals').getByText('House bot').waitFor();
   await assertFitsWidth(page);

@@ -20,6 +20,11 @@ pub fn rounded(value: impl Borrow<f64>) -> String {
     number(value.borrow().round() as u64)
 }
 
+/// 1500. Without a comma it is not taken for a score.
+pub fn rating(value: impl Borrow<f64>) -> String {
+    value.borrow().round().to_string()
+}
+
 /// +12, −7 or ±0.
 pub fn signed(value: impl Borrow<i64>) -> String {
     let sign = match value.borrow() {
@@ -108,6 +113,7 @@ mod tests {
     fn places_points_and_changes_are_written_as_people_say_them() {
         assert_eq!([1, 2, 3, 4, 11, 21, 112, 103].map(ordinal).join(" "), "1st 2nd 3rd 4th 11th 21st 112th 103rd");
         assert_eq!([0, 66_666_666, 99_999_999].map(points), ["0", "66.67", "100"]);
+        assert_eq!([1499.5, 2270.4].map(rating), ["1500", "2270"]);
         assert_eq!([12, 0, -7].map(signed), ["+12", "±0", "−7"]);
     }
 

@@ -39,7 +39,7 @@ async fn a_match_shows_what_it_did_to_each_rating() {
     assert_eq!(column(&result["standings"], "/walked_out"), json!([false, true]));
     assert_eq!(column(&result["standings"], "/rating/before"), json!([1500, 1500]));
     let after = result["standings"][0]["rating"]["after"].as_f64().unwrap();
-    let (shown, gain) = (format!("1,{}", after - 1000.0), after - 1500.0);
+    let (shown, gain) = (after.to_string(), after - 1500.0);
     assert!(gain > 0.0);
 
     assert_says(
@@ -49,7 +49,7 @@ async fn a_match_shows_what_it_did_to_each_rating() {
     assert!(csv(&site, &format!("{path}/csv"), 2).await[1].ends_with(&format!(",1500,{after}")));
     let profile = format!("/players/{}", ada.id);
     assert_says(&words(&site, &profile).await, &[&format!("Rating {shown} Provisional 1 match"), "Bo 1 0 0"]);
-    assert!(site.page(&profile).await.text.contains(&format!("It went from 1,500 to {shown}")));
+    assert!(site.page(&profile).await.text.contains(&format!("It went from 1500 to {shown}")));
 }
 
 #[tokio::test]
@@ -86,7 +86,7 @@ async fn points_that_were_given_back_are_struck_out_and_the_chart_does_without_t
     assert!(rating["refunded"] == true && rating["after"].as_i64() < rating["before"].as_i64());
     assert_says(&words(&bo, &path).await, &[", since undone", "The points lost in this match were given back."]);
     let profile = words(&site, &format!("/players/{}", bo.id)).await;
-    assert_says(&profile, &["Rating 1,500", ", since undone"]);
+    assert_says(&profile, &["Rating 1500", ", since undone"]);
     assert!(!profile.contains("Cheat"));
 }
 

@@ -41,8 +41,8 @@ impl<'a> RatingChart<'a> {
     }
 
     fn summary(&self) -> String {
-        let [first, last] = [self.values.first(), self.values.last()].map(|value| text::rounded(value.unwrap_or(&0.0)));
-        let highest = text::rounded(self.values.iter().copied().fold(0.0, f64::max));
+        let [first, last] = [self.values.first(), self.values.last()].map(|value| text::rating(value.unwrap_or(&0.0)));
+        let highest = text::rating(self.values.iter().copied().fold(0.0, f64::max));
         format!("The rating after each match. It went from {first} to {last}, and the highest was {highest}.")
     }
 }
