@@ -39,6 +39,9 @@ test('two pages are paired, start on one crowded board, and see their ratings ch
   await first.reload();
   await first.locator(`#board[data-cells="${played.cells}"]`).waitFor();
   await assertAccessible(second);
+  await second.goBack();
+  await second.getByRole('link', { name: 'Back to your match' }).click();
+  await dealt(second);
 
   await skip(site, 120);
   await heading(first, 'You win!');

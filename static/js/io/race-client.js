@@ -4,6 +4,7 @@
 import { Game } from '../core/game.js';
 import { MoveOutbox, resumeGame, roomAtEnd, withStandIns } from '../core/race.js';
 import { ApiError, api } from './api.js';
+import { noteRoom } from './own-rooms.js';
 import { Socket } from './socket.js';
 import { read, remove, write } from './storage.js';
 
@@ -203,6 +204,7 @@ export class RaceClient {
     if (room.round !== before?.round || room.you !== before.you) this.#setGame(null);
     if (room.result !== before?.result) [this.result, this.#fetchAt] = [null, 0];
     if (this.#request && this.#shows(this.#request.type)) this.#request = null;
+    if (this.playerId && (!this.#anonymous || this.isHost)) noteRoom(this.playerId, this.#code, room);
     if (this.#anonymous) return;
 
     if (!wasGreeted && room.you !== this.playerId) this.#listener.onPlayerInDoubt();

@@ -2,6 +2,7 @@
 
 import { bestUnranked, dailyRuns, earlierUnsent, forgetRunsOf, submit } from '../io/daily-runs.js';
 import { forgetLeaguesOf } from '../io/leagues.js';
+import { forgetRoomsOf } from '../io/own-rooms.js';
 import { statusOf } from '../io/outbox.js';
 import { ownerOf } from '../io/owners.js';
 import { apiAs, deletePlayer, renamePlayer, signIn, signOut } from '../io/player.js';
@@ -101,6 +102,7 @@ async function deleteEverything() {
   forgetRunsOf(player);
   forgetPracticeOf(player);
   forgetLeaguesOf(player);
+  forgetRoomsOf(player.id);
   const kept = 'The server holds nothing about you any more. Games saved in this browser are still here.';
   await showUntilDone('Deleted', h('p', {}, kept));
   location.reload();

@@ -2,6 +2,7 @@
 
 import { byId } from '../ui/common/dom.js';
 import { offerToMake } from '../ui/race/maker.js';
+import { showOwnRooms } from '../ui/race/own-rooms.js';
 import { offerQuickMatch } from '../ui/race/quick-match.js';
 
 /** @type {Record<string, object>} */
@@ -28,4 +29,5 @@ offerToMake('Make a room', () => {
   const [kind, amount] = String(chosen.get('goal')).split(':');
   return { terms: { size: Number(chosen.get('size')), [kind]: Number(amount), ...TILES[String(chosen.get('tiles'))] } };
 });
+showOwnRooms();
 offerQuickMatch();
