@@ -7,6 +7,7 @@ import { assertEncodes, assertFitsWidth, dialogButton, newPlayer, openAs } from 
 import { button, codeOf, dealt, playSealed, simulatedRacer, skip, until, withTimeHeld } from './races.js';
 
 const site = useSite();
+const SMALL = { ...PHONE, viewport: { width: 320, height: 568 } };
 const WALLS = [{ width: 1366, height: 768 }, { width: 1920, height: 1080 }];
 
 async function downloaded(page, name) {
@@ -56,6 +57,13 @@ test('a host runs two rounds with a projector, a pause, a latecomer and a remova
   assert.match(await host.locator('#start-time').innerText(), /^Thursday,? 14 January at 09:00$/);
   assert.match(await downloaded(host, 'Add to calendar'), /\r\nDTSTART:20270114T033000Z\r\nDURATION:PT21M\r\n/);
 
+  await host.goto('/race');
+  await host.locator('#open-rooms', { hasText: 'January at 09:00' }).getByText('Open your tournament').click();
+  await host.getByText('You are the host, and are not playing.').first().waitFor();
+  await host.getByText('Only this computer can open that address.').waitFor();
+  await host.locator('#start-now[aria-disabled]').click({ force: true });
+  await host.getByText('It takes two players to start.').first().waitFor();
+
   const [wall] = await Promise.all([host.context().waitForEvent('page'), host.getByText('Projector').click()]);
   await assertEncodes(site, wall.locator('.doorway .qr'), `${site.url}/race/${code}`);
   const [ada, bo] = [await joinAs(t, code, 'Ada'), await joinAs(t, code, '<b>Bo')];
@@ -73,6 +81,8 @@ test('a host runs two rounds with a projector, a pause, a latecomer and a remova
   await assertReadable(wall, '#time, #ladder .name, #ladder .figure, .rival .name, .late-entry strong');
   await assertAccessible(wall);
   const cy = await site.open(t, `/race/${code}`, PHONE);
+  await button(cy, 'Watch the race').waitFor();
+  await cy.getByRole('region', { name: 'The start' }).waitFor({ state: 'hidden' });
   await button(cy, 'Watch the race').click();
   await button(cy, 'Play the next round').click();
   await cy.getByLabel('Your name').fill('Cy');
@@ -111,6 +121,42 @@ test('a host runs two rounds with a projector, a pause, a latecomer and a remova
   await button(host, 'Copied').waitFor();
   assert.match(await host.evaluate(() => navigator.clipboard.readText()), /Cy: 100\n.*<b>Bo: 100\n.*\/results\//);
   assert.match(await downloaded(host, 'Download CSV'), /Cy.*100/);
+  await host.goto('/race');
+  await host.getByRole('link', { name: /^Result of Wednesday/ }).click();
+  await host.getByRole('heading', { name: 'Cy wins the tournament' }).waitFor();
+  await cy.getByRole('link', { name: 'Review my last game' }).click();
+  await cy.getByRole('heading', { name: 'Cy', exact: true }).waitFor();
+});
+
+test('on the smallest phone long names fit, and a bot is called one in every table', async (t) => {
+  const wide = 'W'.repeat(24);
+  const host = await site.open(t, '/race/tournament', SMALL);
+  await host.getByLabel('Rounds').fill('1');
+  await host.getByLabel('1 min').check();
+  await host.getByLabel('Your name').fill('Ms Okafor');
+  assert.ok((await host.getByLabel('Your name').boundingBox()).width > 150);
+  await button(host, 'Make the tournament').click();
+  await button(host, 'Easy').click();
+  const wall = await site.open(t, `/race/${codeOf(host)}/projector`);
+  await wall.locator('#arrivals li', { hasText: 'Pebble' }).getByText('bot').waitFor();
+  const pupil = await joinAs(t, codeOf(host), wide);
+  await button(host, 'Players').click();
+  await host.getByRole('dialog').getByRole('button', { name: `Remove ${wide}` }).click();
+  const question = host.getByRole('dialog', { name: `Remove ${wide}?` });
+  assert.equal(await question.evaluate((dialog) => dialog.scrollWidth - dialog.clientWidth), 0);
+  await dialogButton(host, 'Cancel').click();
+  await host.getByRole('dialog', { name: 'Players' }).getByRole('button', { name: 'Close' }).click();
+
+  await button(host, 'Start now').click();
+  await playSealed(pupil);
+  await wall.locator('#ladder li', { hasText: 'Pebble' }).getByText('bot').waitFor();
+  await skip(site, 60);
+  for (const [page, row] of [[wall, '#ladder li'], [wall, '.podium li'], [host, '#totals tr'], [host, '.podium li']]) {
+    await page.locator(row, { hasText: 'Pebble' }).getByText('bot').waitFor();
+  }
+  await assertFitsWidth(host);
+  await host.goto(await host.locator('#table-page').getAttribute('href'));
+  await assertFitsWidth(host);
 });
 
 test('in a large room a phone shows its place and its neighbours, and one can sit out and come back', async (t) => {

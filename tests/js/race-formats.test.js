@@ -6,7 +6,14 @@ import { describeRival, formatGain, gainOf, matchVerdict, ratingNote } from '../
 import { rivalsOf } from '../../static/js/core/race-rivals.js';
 import { canJoin, offersNextRound, whyOut, whyWatching } from '../../static/js/core/race-status.js';
 import { ordinal, withStandIns } from '../../static/js/core/race.js';
-import { excerpt, formatWait, nextStart, suggestedStart, tableVerdict } from '../../static/js/core/tournament.js';
+import {
+  excerpt,
+  formatWait,
+  nextStart,
+  pointsWriter,
+  suggestedStart,
+  tableVerdict,
+} from '../../static/js/core/tournament.js';
 
 const racer = (name) => ({ id: name, name });
 const at = (seconds) => new Date(1000 * seconds).toISOString();
@@ -97,8 +104,8 @@ test('a tournament says what its next round waits for', () => {
   assert.equal(words({ status: 'finished', starts_at: at(-60), next_round_at: at(18) }), 'Round 2 starts in 0:18');
   assert.equal(words({ status: 'finished', starts_at: at(-60), paused: true }), 'Paused by the host.');
   assert.equal(words({ status: 'finished', round: 2 }), '');
-  const waits = [-1, 7200, 14_400, 259_200].map((seconds) => formatWait(1000 * seconds));
-  assert.deepEqual(waits, ['0:00', '2:00:00', '4 hours', '3 days']);
+  const waits = [-1, 300, 725, 7200, 14_400, 259_200].map((seconds) => formatWait(1000 * seconds));
+  assert.deepEqual(waits, ['0:00', '5:00', '13 min', '120 min', '4 hours', '3 days']);
   assert.equal(suggestedStart(Date.parse('2027-01-13T23:51:01Z')), Date.parse('2027-01-14T00:05Z'));
 });
 
@@ -124,6 +131,12 @@ test('nobody wins or leads a tournament without points', () => {
   assert.deepEqual([title(0), title(100)], ['Nobody has points yet', 'You lead']);
   assert.equal(title(0, { round: 2 }), 'The tournament is over');
   assert.equal(title(100, { round: 2 }), 'You win the tournament!');
+});
+
+test('the points of a column have their digits in line', () => {
+  const written = (column) => column.map(pointsWriter(column));
+  assert.deepEqual(written([100, 50, 0]), ['100', '50', '0']);
+  assert.deepEqual(written([100, 87.5, 66.67]), ['100.00', '87.50', '66.67']);
 });
 
 test('every suggested name is whole and short enough', () => {

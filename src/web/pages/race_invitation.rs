@@ -12,13 +12,21 @@ pub struct Invitation {
     pub code: Code,
     pub link: String,
     pub qr: Qr,
+    /// The link works only on the server's own computer.
+    pub is_local: bool,
     settings: RaceSettings,
 }
 
 impl Invitation {
     pub fn to(race: &Race, origin: &Origin) -> Result<Self> {
         let link = format!("{origin}/race/{}", race.code);
-        Ok(Self { code: race.code.clone(), qr: Qr::of(&link)?, link, settings: race.room.settings })
+        Ok(Self {
+            code: race.code.clone(),
+            qr: Qr::of(&link)?,
+            link,
+            is_local: origin.is_local(),
+            settings: race.room.settings,
+        })
     }
 
     pub fn is_match(&self) -> bool {

@@ -1,6 +1,7 @@
 // A result as text for a chat.
 
 import { counted, formatNumber } from './format.js';
+import { botsAmong, formatPoints } from './tournament.js';
 
 /** @import { Racer, Standing } from './race.js' */
 
@@ -75,13 +76,15 @@ export function resultText({ format, round, rounds, drawn, standings }, url, you
  * @param {string} url
  * @param {?string} [you] The id of the player who copies it.
  */
-export function tableText({ round, rounds, table }, url, you) {
+export function tableText({ round, rounds, table, standings }, url, you) {
   const title =
     round < rounds
       ? `daily2048 tournament, points after round ${round} of ${rounds}`
       : `daily2048 tournament, final points after ${counted(rounds, 'round')}`;
+  const bots = botsAmong(standings);
   const lines = table.map(({ rank, player, points }) => {
-    return { mark: markOf(rank, points > 0), player, figure: String(Number(points.toFixed(2))) };
+    const figure = bots.has(player.id) ? `${formatPoints(points)} (bot)` : formatPoints(points);
+    return { mark: markOf(rank, points > 0), player, figure };
   });
   return text(title, lines, url, you);
 }

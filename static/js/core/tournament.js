@@ -3,7 +3,7 @@
 import { counted, formatDuration, formatNumber } from './format.js';
 import { ordinal } from './race.js';
 
-/** @import { Finish, Room, Total } from './race.js' */
+/** @import { Finish, Racer, Room, Total } from './race.js' */
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 /** The server's break between rounds, with the next countdown. */
@@ -57,6 +57,22 @@ export function progress(room) {
 export const formatPoints = (points) => String(Number(points.toFixed(2)));
 
 /**
+ * How to write a column of points, so that their digits line up: all with two decimals, unless all are whole.
+ * @param {number[]} column
+ * @returns {(points: number) => string}
+ */
+export function pointsWriter(column) {
+  const decimals = column.every((points) => Number.isInteger(points)) ? 0 : 2;
+  return (points) => points.toFixed(decimals);
+}
+
+/**
+ * The ids of the bots, which a table's rows do not tell from people.
+ * @param {{player: Racer, bot: boolean}[]} racers Seats or standings.
+ */
+export const botsAmong = (racers) => new Set(racers.filter(({ bot }) => bot).map(({ player }) => player.id));
+
+/**
  * A moment on the device's own clock: "Wednesday 13 January at 12:30".
  * @param {number} time
  */
@@ -66,12 +82,13 @@ export function formatStart(time) {
 }
 
 /**
- * 4:07 in the last hour, and before that "3 hours" or "2 days".
+ * "2 days", "3 hours", "13 min", and 4:07 only in the last five minutes, since 12:05 would read as a time of day.
  * @param {number} milliseconds
  */
 export function formatWait(milliseconds) {
   if (milliseconds >= 2 * DAY) return counted(Math.round(milliseconds / DAY), 'day');
   if (milliseconds >= 3 * HOUR) return counted(Math.round(milliseconds / HOUR), 'hour');
+  if (milliseconds > 5 * MINUTE) return `${Math.ceil(milliseconds / MINUTE)} min`;
   return formatDuration(Math.max(0, Math.ceil(milliseconds / 1000)) * 1000);
 }
 

@@ -22,8 +22,9 @@ export function command(client, message) {
  * A button that removes a racer. It asks first about a person, since rows move up under a second tap.
  * @param {RaceClient} client
  * @param {Seat} seat
+ * @param {string} [label] In a dialog, where a cross would be taken for the one that closes it.
  */
-export function removeButton(client, { player, strength }) {
+export function removeButton(client, { player, strength }, label) {
   async function onclick() {
     if (strength) return command(client, { type: 'remove_bot', strength });
     const text =
@@ -33,21 +34,25 @@ export function removeButton(client, { player, strength }) {
     const agreed = await confirm({ title: withName('Remove {name}?', player.name), text, yes: 'Remove', danger: true });
     if (agreed) command(client, { type: 'remove', player: player.id });
   }
-  return h('button', { type: 'button', class: 'close', 'aria-label': `Remove ${player.name}`, onclick });
+  const kind = label ? 'button small' : 'close';
+  return h('button', { type: 'button', class: kind, 'aria-label': `Remove ${player.name}`, onclick }, label);
 }
 
 /** The buttons of templates/partials/race-host.html. */
 export class HostControls {
   /** @type {Room | null} */
   #room = null;
-  #players = h('ul', { class: 'seats' });
+  #players = h('ul', { class: 'seats', tabindex: -1 });
   #listed = '';
   #client;
 
   /** @param {RaceClient} client */
   constructor(client) {
     this.#client = client;
-    onSinglePress(byId('start-now'), () => byId('start-now').ariaDisabled || command(client, { type: 'start_now' }));
+    onSinglePress(byId('start-now'), () => {
+      if (byId('start-now').ariaDisabled) toast('It takes two players to start.');
+      else command(client, { type: 'start_now' });
+    });
     onSinglePress(byId('pause'), () => command(client, { type: this.#room?.paused ? 'resume' : 'pause' }));
     byId('players').addEventListener('click', () => {
       openDialog('Players', this.#players);
@@ -75,9 +80,11 @@ export class HostControls {
     const seats = [...room.seats].sort((a, b) => a.player.name.localeCompare(b.player.name));
     if (this.#listed === (this.#listed = JSON.stringify(seats.map(({ player }) => player)))) return;
     const rows = seats.map((seat) => {
-      const remove = seat.player.id !== room.host && removeButton(this.#client, seat);
+      const remove = seat.player.id !== room.host && removeButton(this.#client, seat, 'Remove');
       return h('li', {}, racerName(seat.player.name), botBadge(seat), h('span', { class: 'state' }), remove);
     });
+    const hadFocus = this.#players.contains(document.activeElement);
     fill(this.#players, ...rows, rows.length === 0 && h('li', { class: 'muted' }, 'Nobody has joined yet.'));
+    if (hadFocus) this.#players.focus({ preventScroll: true });
   }
 }

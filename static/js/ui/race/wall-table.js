@@ -2,9 +2,11 @@
 
 import { h, setText } from '../common/dom.js';
 import { glide } from './glide.js';
-import { racerName } from './labels.js';
+import { botBadge, racerName } from './labels.js';
 
-/** @typedef {{rank: number, player: import('../../core/race.js').Racer, figure: string, gain?: string}} Row */
+/** @import { Racer } from '../../core/race.js' */
+
+/** @typedef {{rank: number, player: Racer, bot: boolean, figure: string, gain?: string}} Row */
 
 const ROWS = 10;
 
@@ -22,17 +24,19 @@ export class WallTable {
   show(rows) {
     const before = this.#rows;
     this.#rows = new Map();
-    const order = rows.slice(0, ROWS).map(({ rank, player, figure, gain = '' }) => {
-      const row = before.get(player.id) ?? newRow();
+    const order = rows.slice(0, ROWS).map(({ rank, player, bot, figure, gain = '' }) => {
+      const row = before.get(player.id) ?? newRow(bot);
       this.#rows.set(player.id, row);
-      [String(rank), player.name, gain, figure].forEach((text, index) => setText(row.children[index], text));
+      const parts = row.querySelectorAll(':scope > :not(.badge)');
+      [String(rank), player.name, gain, figure].forEach((text, index) => setText(parts[index], text));
       return row;
     });
     glide(this.#list, order);
   }
 }
 
-function newRow() {
+/** @param {boolean} bot */
+function newRow(bot) {
   const [rank, gain, figure] = ['rank', 'gain', 'figure'].map((name) => h('span', { class: name }));
-  return h('li', {}, rank, racerName(''), gain, figure);
+  return h('li', {}, rank, racerName(''), botBadge({ bot }), gain, figure);
 }

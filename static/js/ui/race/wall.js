@@ -5,11 +5,19 @@ import { matchVerdict } from '../../core/match.js';
 import { verdict } from '../../core/race-result.js';
 import { rivalsOf } from '../../core/race-rivals.js';
 import { briefing } from '../../core/race-status.js';
-import { formatPoints, isOver, progress, showsTable, tableVerdict, takesNewcomers } from '../../core/tournament.js';
+import {
+  botsAmong,
+  isOver,
+  pointsWriter,
+  progress,
+  showsTable,
+  tableVerdict,
+  takesNewcomers,
+} from '../../core/tournament.js';
 import { slideTime } from '../board/motion.js';
 import { byId, fill, h, setText, withName } from '../common/dom.js';
 import { confetti } from '../play/confetti.js';
-import { racerName } from './labels.js';
+import { botBadge, racerName } from './labels.js';
 import { showNextStart } from './next-start.js';
 import { racePodium } from './result.js';
 import { Rivals } from './rivals.js';
@@ -84,10 +92,10 @@ export class Wall {
 
   /** @param {Room} room */
   #showArrivals({ seats }) {
-    const names = seats.slice(-NAMES).map(({ player }) => player.name).reverse();
+    const latest = seats.slice(-NAMES).reverse();
     setText(byId('joined'), seats.length > 0 ? counted(seats.length, 'player') : 'Nobody has joined yet');
-    if (this.#shownNames === (this.#shownNames = JSON.stringify(names))) return;
-    fill(byId('arrivals'), ...names.map((name) => h('li', {}, racerName(name))));
+    if (this.#shownNames === (this.#shownNames = JSON.stringify(latest.map(({ player }) => player)))) return;
+    fill(byId('arrivals'), ...latest.map(({ player, bot }) => h('li', {}, racerName(player.name), botBadge({ bot }))));
   }
 
   /**
@@ -108,7 +116,7 @@ export class Wall {
 
   /** @param {Standing[]} standings */
   #showScores(standings) {
-    const rows = standings.map(({ rank, player, score }) => ({ rank, player, figure: formatNumber(score) }));
+    const rows = standings.map(({ rank, player, bot, score }) => ({ rank, player, bot, figure: formatNumber(score) }));
     this.#showTable('Score', rows);
   }
 
@@ -118,10 +126,12 @@ export class Wall {
    */
   #showPoints(room, standings) {
     const earned = new Map(isOver(room) ? [] : standings.map(({ player, points }) => [player.id, points]));
+    const [bots, write] = [botsAmong(room.seats), pointsWriter(room.table.map(({ points }) => points))];
     const rows = room.table.map(({ rank, player, points }) => {
       // After one round it would only repeat the total.
       const gain = room.round > 1 && earned.get(player.id);
-      return { rank, player, figure: formatPoints(points), gain: gain ? `+${Math.round(gain)}` : '' };
+      const bot = bots.has(player.id);
+      return { rank, player, bot, figure: write(points), gain: gain ? `+${Math.round(gain)}` : '' };
     });
     this.#showTable('Points', rows);
   }
@@ -154,6 +164,7 @@ export class Wall {
     const { title, name } = headline;
     if (this.#shownEnding === (this.#shownEnding = JSON.stringify([room.result, title, table.slice(0, 3)]))) return;
     fill(byId('verdict'), name ? withName(title, name) : title);
-    fill(byId('podium'), format === 'tournament' ? tablePodium(table) : racePodium(room, standings));
+    const steps = format === 'tournament' ? tablePodium(table, botsAmong(room.seats)) : racePodium(room, standings);
+    fill(byId('podium'), steps);
   }
 }
