@@ -71,6 +71,12 @@ test('one tap gives a visitor a name and a house bot, a second tab returns to it
   const code = codeOf(page);
   assert.ok((await site.api('GET', `/races/${code}`)).seats.some(({ player }) => player.name === name));
 
+  const watcher = await site.open(t, `/race/${code}?watch`, { ...PHONE, viewport: { width: 320, height: 568 } });
+  await watcher.locator('.rival .badge', { hasText: 'bot' }).waitFor();
+  const spill = (captions) => captions.map((caption) => caption.scrollHeight - caption.clientHeight > 2);
+  assert.deepEqual(await watcher.locator('.caption').evaluateAll(spill), [false, false]);
+  await watcher.close();
+
   const tab = await page.context().newPage();
   await tab.goto('/race?match');
   await dealt(tab);

@@ -109,7 +109,10 @@ test('a host runs two rounds with a projector, a pause, a latecomer and a remova
   await bo.locator('#board[data-score="0"]').waitFor();
   await Promise.all([dealt(bo), dealt(cy)]);
   await playSealed(cy, (await playSealed(bo)).score + 100);
+  await button(wall, 'Players').click();
+  await wall.getByRole('dialog').waitFor();
   await skip(site, 600);
+  await wall.getByRole('dialog').waitFor({ state: 'detached' });
   await cy.getByRole('heading', { name: 'You win the tournament!' }).waitFor();
   for (const page of [bo, host, wall]) await page.getByRole('heading', { name: 'Cy wins' }).waitFor();
   assert.deepEqual(await wall.locator('.podium .name').allTextContents(), ['Cy', '<b>Bo']);

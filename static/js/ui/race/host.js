@@ -71,7 +71,9 @@ export class HostControls {
     setText(byId('start-now'), round === 1 ? 'Start now' : 'Start the next round');
     byId('pause').hidden = !round || (round === 1 && !paused && !room.scheduled_at && !room.starts_at);
     setText(byId('pause'), paused ? 'Resume' : status === 'running' ? 'Pause after this round' : 'Pause');
-    if (this.#players.isConnected) this.#listPlayers();
+    // The list would cover the podium, and there is nothing left to remove anyone from.
+    if (byId('host').hidden) this.#players.closest('dialog')?.close();
+    else if (this.#players.isConnected) this.#listPlayers();
   }
 
   #listPlayers() {
