@@ -8,7 +8,7 @@ import { addDays, dailySeed } from '../../static/js/core/calendar.js';
 import { formatNumber } from '../../static/js/core/format.js';
 import { simpleGame } from '../js/support.js';
 import { DAY, button, pickName, resume, visitAt } from './games.js';
-import { assertAccessible, pressQuickly, readBoard, useSite } from './harness.js';
+import { PHONE, assertAccessible, pressQuickly, readBoard, useSite } from './harness.js';
 import { newPlayer, openAs, rankedNames, runAdmin, submitRun } from './players.js';
 
 const site = useSite({ house: true });
@@ -130,6 +130,22 @@ test('a result counts down to the next daily, offers it at midnight, and gives a
   assert.ok(file.includes(`\r\nDTSTART:${tomorrow.replaceAll('-', '')}T183000\r\nRRULE:FREQ=DAILY\r\n`), file);
   await page.clock.setFixedTime(`${tomorrow}T00:01+05:30`);
   assert.equal(await page.getByRole('link', { name: 'Play today’s daily' }).getAttribute('href'), `/daily/${tomorrow}`);
+});
+
+test('a double tap on Try again does not reach the link that lies under it', async (t) => {
+  const page = await site.open(t, `/daily/${DAY}`, PHONE);
+  await pressQuickly(page, whole.moves);
+  await page.locator('#leaderboard').evaluate((link) => {
+    Object.assign(link.style, { position: 'fixed', inset: 0 });
+    link.addEventListener('click', (event) => {
+      event.preventDefault();
+      link.dataset.clicks = Number(link.dataset.clicks ?? 0) + 1;
+    });
+  });
+  await button(page, 'Try again').dblclick();
+  await page.locator('#board[data-score="0"]').waitFor();
+  await page.locator('#leaderboard').click();
+  assert.equal(await page.locator('#leaderboard').getAttribute('data-clicks'), '1');
 });
 
 test('free play leads with a best, and on to the daily', async (t) => {

@@ -3,6 +3,22 @@
 import { button, h, plainText } from './dom.js';
 
 let opened = 0;
+/** @type {HTMLDialogElement | null} The one in which the latest single or double tap began. */
+let tapped = null;
+
+/**
+ * If the first half of a double tap opens or closes a dialog, the second lands on something else, and must do nothing.
+ * @param {MouseEvent} event
+ */
+function ignoreStrayTap(event) {
+  const dialog = event.target instanceof Element ? event.target.closest('dialog') : null;
+  if (event.detail < 2) tapped = dialog;
+  if (dialog === tapped) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+addEventListener('click', ignoreStrayTap, { capture: true });
 
 /**
  * Opens a dialog, which leaves the page when it closes. It replaces one of the same title, as after a double tap.
@@ -17,15 +33,6 @@ export function openDialog(title, ...content) {
   const close = h('button', { type: 'button', class: 'close', 'aria-label': 'Close', onclick: () => dialog.close() });
   dialog.append(h('div', {}, h('div', { class: 'title' }, heading, close), ...content));
   dialog.addEventListener('close', () => dialog.remove());
-  // The second half of a double tap on whatever opened the dialog lands on it, and must neither answer nor close it.
-  let clicked = false;
-  const ignoreDoubleTap = (/** @type {MouseEvent} */ event) => {
-    clicked ||= event.detail < 2;
-    if (clicked) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  dialog.addEventListener('click', ignoreDoubleTap, { capture: true });
   dialog.addEventListener('keydown', (event) => {
     // A key that is still held from before the dialog opened must not answer it.
     if (event.repeat && event.target instanceof HTMLButtonElement && event.key !== 'Tab') event.preventDefault();
