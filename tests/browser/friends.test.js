@@ -88,6 +88,19 @@ test('a link that is broken, of another day or one’s own replaces no target, a
   await button(page, 'Set a score to beat').waitFor();
 });
 
+test('a link that comes after one has played says how the two stand', async (t) => {
+  const run = await submitRun(site, await newPlayer(site, 'Late'), 30);
+  const link = `/daily/${DAY}?beat=${run.id}`;
+  const page = await site.open(t, '/daily');
+  await pressQuickly(page, whole.moves.slice(0, 60));
+  await page.goto(link);
+  await page.getByText('You are already ahead of Late.').waitFor();
+  await pressQuickly(page, whole.moves.slice(60));
+  await page.goto(link);
+  await heading(page, 'You beat Late!');
+  await button(page, 'Answer').waitFor();
+});
+
 test('a link whose answer is lost is followed once the device is online', async (t) => {
   const run = await submitRun(site, await newPlayer(site, 'Eve'), 35);
   const page = await site.visitor(t);

@@ -16,13 +16,14 @@ import {
   standingOf,
   submit,
 } from '../io/daily-runs.js';
+import { friendOn } from '../io/friends.js';
 import { onOutboxChange } from '../io/outbox.js';
 import { devicePlayerId, isPlayable, ownerOf } from '../io/owners.js';
 import { askServer, confirmedPlayer, currentPlayer, onPlayerChange } from '../io/player.js';
 import { readRanked } from '../io/ranked.js';
 import { settings } from '../io/settings.js';
 import { read, write } from '../io/storage.js';
-import { byId, fill, setText } from '../ui/common/dom.js';
+import { byId, fill, setText, withName } from '../ui/common/dom.js';
 import { announce, loadOrWarn, toast } from '../ui/common/notices.js';
 import { Chase, followFriendLink } from '../ui/play/chase.js';
 import { followPlayer, nextAttempt, readable, resume } from '../ui/play/daily-board.js';
@@ -130,6 +131,12 @@ async function meetFriend(day) {
   await followFriendLink(`daily:${day}`, link, { path: '/runs', fits: (run) => run.date === day });
   // The friend is kept on the device, and the address is the player's to share.
   if (location.search) history.replaceState(null, '', location.pathname + location.hash);
+  const friend = friendOn(`daily:${day}`);
+  if (!friend || day !== date || (link.get('beat') !== friend.id && link.get('score') !== String(friend.score))) return;
+  // A player who was here first would otherwise see nothing of the link.
+  const { over, score } = session.run.game;
+  if (over) showResult();
+  else if (score > friend.score) toast(withName('You are already ahead of {name}.', friend.name));
 }
 
 /** @param {Run} inView */
