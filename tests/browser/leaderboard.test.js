@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { addDays } from '../../static/js/core/calendar.js';
 import { DAY, NOON, visitAt } from './games.js';
 import { PHONE, assertAccessible, startServer, useSite } from './harness.js';
-import { assertFitsWidth, newPlayer, openAs, rankedNames, submitRun } from './players.js';
+import { assertFitsWidth, choose, newPlayer, openAs, rankedNames, submitRun } from './players.js';
 
 const site = useSite();
 const LEADERBOARD = `/leaderboard/${DAY}`;
@@ -111,7 +111,7 @@ test('the plain address shows the date on the visitor’s own calendar', async (
     const page = await visitAt(site, t, time, { timezoneId });
     await page.goto('/leaderboard?utm_source=chat');
     await page.getByRole('heading', { name: '15 March 2027' }).waitFor();
-    await link(page, 'Week').click();
+    await choose(page, 'Period', 'Week');
     await page.getByRole('heading', { name: '15 – 21 Mar 2027' }).waitFor();
 
     // A tab that is woken a week later.

@@ -1,9 +1,9 @@
 // A date's scores to beat.
 
 import { ownMarks } from '../core/marks.js';
-import { api } from './api.js';
 import { loadRanked } from './daily-runs.js';
 import { friendOn, onFriendChange } from './friends.js';
+import { houseMarks } from './house.js';
 import { confirmedPlayer } from './player.js';
 import { readBests } from './saves.js';
 import { keysStarting } from './storage.js';
@@ -47,8 +47,8 @@ export async function loadMarks(date) {
 /** @param {string} date */
 async function loadHouse(date) {
   if (house.has(date)) return;
-  const answer = await api('GET', `/daily/${date}/house`).catch(() => null);
-  if (answer) house.set(date, answer.scores.map((/** @type {Mark} */ bot) => ({ ...bot, kind: 'house' })));
+  const marks = await houseMarks(date);
+  if (marks) house.set(date, marks);
   tell();
 }
 
