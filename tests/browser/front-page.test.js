@@ -85,6 +85,18 @@ test('it follows the device’s own daily run and puzzles, also after Back', asy
   await says(page, 'daily', `Carry on from ${game.score} points.`);
 });
 
+test('in a wide window the header and its menus line up with the outer columns', async (t) => {
+  const page = await site.open(t, '/');
+  await button(page, 'You').click();
+  for (const [width, height] of [[1200, 900], [1366, 657], [1920, 1080]]) {
+    await page.setViewportSize({ width, height });
+    const parts = ['.brand', '#today h2', '#menu-you', '.hud'].map((part) => page.locator(part).boundingBox());
+    const [brand, today, menu, hud] = await Promise.all(parts);
+    assert.ok(Math.abs(brand.x - today.x) < 1, `at ${width}`);
+    assert.ok(Math.abs(menu.x + menu.width - hud.x - hud.width) < 8, `at ${width}`);
+  }
+});
+
 test('on a phone a drag on what is on today scrolls, and one on the game moves', async (t) => {
   const page = await resume(site, t, new Game('a', 4), SMALL);
   await swipe(page, { x: 160, y: 300 }, 0, -100);
