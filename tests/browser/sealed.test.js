@@ -26,8 +26,6 @@ test('from free play, with only a name and without HTTPS, to a ranked and checke
   await assertAccessible(page);
   await button(page, 'Play for a record').click();
   await pickName(page, 'Newcomer');
-  await page.locator('.secret').waitFor();
-  await button(page, 'Done').click();
   await inState(page, 'playing');
   await circleUntil(page, 'main[data-state="finished"]');
 
@@ -41,6 +39,9 @@ test('from free play, with only a name and without HTTPS, to a ranked and checke
   for (const period of ['Today', 'Week', 'Month', 'All time']) assert.equal(figures[period], 'Only you');
   await page.getByText('This page has checked that the server dealt every tile fairly.').waitFor();
   assert.equal(await page.getByRole('link', { name: 'Review' }).getAttribute('href'), `${site.url}/games/${game.id}`);
+  await page.getByText('Save your recovery code').click();
+  const code = await page.locator('.secret').textContent();
+  assert.equal((await site.api('GET', '/me', undefined, code)).name, 'Newcomer');
   await assertAccessible(page);
 
   await page.locator('#result').getByRole('button', { name: 'New game' }).click();

@@ -1,20 +1,20 @@
 // The one thing that a sealed game needs from a visitor.
 
-import { nameForm, recoveryCode } from '../account/name-form.js';
+import { holdCode } from '../account/keep-code.js';
+import { nameForm } from '../account/name-form.js';
 import { openDialog } from '../common/dialog.js';
 import { h } from '../common/dom.js';
-import { showUntilDone } from '../common/requests.js';
 
 /**
- * Asks for a name, and then offers its recovery code.
+ * Asks for a name. Its recovery code waits for the result.
  * @param {(player: import('../../io/player.js').Player) => unknown} onNamed Not called if the visitor declines.
  */
 export function askName(onNamed) {
   const form = nameForm({
     action: 'Play',
-    async onDone(player, token) {
+    onDone(player, token) {
       dialog.close();
-      if (token) await showUntilDone('Welcome', recoveryCode(player, token));
+      if (token) holdCode(player, token);
       onNamed(player);
     },
   });

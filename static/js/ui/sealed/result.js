@@ -6,6 +6,7 @@ import { periodsOf, recordBoard } from '../../core/sealed.js';
 import { api, messageOf } from '../../io/api.js';
 import { followDivision } from '../../io/division.js';
 import { setApartNotice } from '../account/appeal.js';
+import { codeOffer } from '../account/keep-code.js';
 import { button, figure, fill, h } from '../common/dom.js';
 import { copyButton, shareText } from '../common/share.js';
 import { friendVerdict } from '../play/marks.js';
@@ -106,7 +107,7 @@ export function showResult(finished, { game, bestSplits, seedCheck, friend, rest
       title: game.over ? undefined : (TITLES[finished.ending] ?? 'The game has ended'),
       achievements: sealedAchievements(finished, { friend }),
       caption: `Sealed ${size}×${size}`,
-      standing: [!hasPassed && seedCheck, friend && friendVerdict(friend, score, text), standing],
+      standing: [!hasPassed && seedCheck, friend && friendVerdict(friend, score, text), codeOffer(player), standing],
       details: [splitTable(finished.splits, bestSplits), hasPassed && seedCheck],
       actions,
       shortcuts: { restart },
