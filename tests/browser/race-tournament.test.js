@@ -157,6 +157,11 @@ test('on the smallest phone long names fit, and a bot is called one in every tab
   for (const [page, row] of [[wall, '#ladder li'], [wall, '.podium li'], [host, '#totals tr'], [host, '.podium li']]) {
     await page.locator(row, { hasText: 'Pebble' }).getByText('bot').waitFor();
   }
+  const linesOfMostPoints = (figure) => {
+    figure.textContent = '1000.00';
+    return Math.round(figure.clientHeight / parseFloat(getComputedStyle(figure).lineHeight));
+  };
+  assert.equal(await wall.locator('#ladder li', { hasText: wide }).locator('.figure').evaluate(linesOfMostPoints), 1);
   await assertFitsWidth(host);
   await host.goto(await host.locator('#table-page').getAttribute('href'));
   await assertFitsWidth(host);
