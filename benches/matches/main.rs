@@ -47,7 +47,7 @@ fn main() {
     let number = |index: usize| args.get(index).map(|arg| arg.parse::<u32>().expect("a number"));
     let parts: [(&str, fn(&Boards), u32); 4] = [
         ("boards", boards::report, 1000),
-        ("ladder", ladder::report, 400),
+        ("ladder", ladder::report, 2000),
         ("field", field::report, 200),
         ("screening", screening::report, 100),
     ];

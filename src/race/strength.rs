@@ -60,16 +60,16 @@ impl Strength {
     fn bot(self) -> Bot {
         use Solver::{Expectimax, Snake};
         let (name, number, solver, depth, slips, pause, rating) = match self {
-            Self::Novice => ("Acorn", 4, Snake, 1, 100, 2400, 1170.0),
-            Self::Beginner => ("Clover", 5, Snake, 1, 20, 1200, 1330.0),
+            Self::Novice => ("Acorn", 4, Snake, 1, 100, 2400, 1180.0),
+            Self::Beginner => ("Clover", 5, Snake, 1, 20, 1200, 1340.0),
             Self::Easy => ("Pebble", 1, Snake, 1, 0, 800, 1500.0),
-            Self::Steady => ("Fern", 6, Expectimax, 1, 0, 580, 1790.0),
-            Self::Keen => ("Brook", 7, Expectimax, 2, 10, 460, 1970.0),
+            Self::Steady => ("Fern", 6, Expectimax, 1, 0, 580, 1800.0),
+            Self::Keen => ("Brook", 7, Expectimax, 2, 10, 460, 1960.0),
             Self::Medium => ("Ripple", 2, Expectimax, 2, 0, 400, 2270.0),
-            Self::Sharp => ("Gale", 8, Expectimax, 2, 2, 295, 2420.0),
-            Self::Hard => ("Comet", 3, Expectimax, 3, 0, 250, 2750.0),
-            Self::Expert => ("Nova", 9, Expectimax, 3, 3, 185, 2940.0),
-            Self::Master => ("Quasar", 10, Expectimax, 3, 0, 125, 3550.0),
+            Self::Sharp => ("Gale", 8, Expectimax, 2, 2, 295, 2410.0),
+            Self::Hard => ("Comet", 3, Expectimax, 3, 0, 250, 2740.0),
+            Self::Expert => ("Nova", 9, Expectimax, 3, 3, 185, 2930.0),
+            Self::Master => ("Quasar", 10, Expectimax, 3, 0, 125, 3410.0),
         };
         Bot { name, number, solver, depth, slips, pause, rating }
     }
