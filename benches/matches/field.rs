@@ -76,10 +76,9 @@ fn season(scores: &[Vec<u64>], queue: usize, random: &mut SplitMix64) -> (Vec<Ra
         for waiting in order.chunks_mut(queue) {
             waiting.sort_by(|&a, &b| ratings[a].value.total_cmp(&ratings[b].value));
         }
-        let before = ratings.clone();
+        let (before, scores) = (ratings.clone(), Vec::from_iter(scores.iter().map(|own| own[round])));
         for (own, rival) in order.chunks(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]) {
-            let (outcome, lead) =
-                (outcome(scores[own][round], scores[rival][round]), leads.entry((own, rival)).or_default());
+            let (outcome, lead) = (outcome(scores[own], scores[rival]), leads.entry((own, rival)).or_default());
             let weight = Meetings { lead: *lead, with_house_bot: false }.weight(outcome);
             ratings[own] = before[own].after(&Encounter::new(DateTime::UNIX_EPOCH, before[rival], outcome, weight));
             *lead += i64::from(outcome == Outcomes::WIN) - i64::from(outcome == Outcomes::LOSS);

@@ -42,10 +42,12 @@ use players::Boards;
 use rating::Rating;
 use strength::Strength;
 
+type Report = fn(&Boards);
+
 fn main() {
     let args: Vec<_> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
     let number = |index: usize| args.get(index).map(|arg| arg.parse::<u32>().expect("a number"));
-    let parts: [(&str, fn(&Boards), u32); 4] = [
+    let parts: [(&str, Report, u32); 4] = [
         ("boards", boards::report, 1000),
         ("ladder", ladder::report, 2000),
         ("field", field::report, 200),

@@ -36,7 +36,8 @@ async fn a_sealed_games_scores_are_timed_from_the_rounds_start_and_a_house_bot_h
     let site = Site::start().await;
     let [ada] = players(&site, ["Ada"]).await;
     let mut room =
-        Room::open(&site, json!({"seconds": 20, "tiles": "sealed", "begin": "midgame"}), &[ada.clone()]).await;
+        Room::open(&site, json!({"seconds": 20, "tiles": "sealed", "begin": "midgame"}), std::slice::from_ref(&ada))
+            .await;
     room.host().send(json!({"type": "add_bot", "strength": "easy"})).await;
     let id = room.start().await[0]["game"].as_str().unwrap().to_owned();
     for count in [1, 2] {
