@@ -196,3 +196,23 @@ test('in a large room a phone shows its place and its neighbours, and one can si
   await page.locator('#round-number', { hasText: '2/2' }).waitFor();
   await playSealed(page);
 });
+
+test('a phone that is told only a part of the seats counts them all, and finds its row in the table', async (t) => {
+  const host = await newPlayer(site, 'Eli');
+  const terms = { seconds: 600, tiles: 'sealed', seats: 60, rounds: 2, starts_at: new Date(site.now() + 3_600_000) };
+  const { code } = await site.api('POST', '/races', terms, host.token);
+  for (let number = 1; number <= 14; number++) await simulatedRacer(site, t, `Pupil ${number}`, code);
+  const page = await joinAs(t, code, 'Fay');
+  await page.getByText('You are in.').waitFor();
+  for (let number = 16; number <= 50; number++) await simulatedRacer(site, t, `Pupil ${number}`, code);
+  await page.locator('#seat-count', { hasText: '50 of 60' }).waitFor();
+  const rows = await page.locator('#seats li').allTextContents();
+  assert.deepEqual([rows.length, rows[0], rows.at(-1)], [34, 'FayyouHere', 'and 17 more']);
+
+  await skip(site, 3600);
+  await dealt(page);
+  await skip(site, 600);
+  await withTimeHeld(site, () => page.locator('#own-place', { hasText: '15th of 50' }).waitFor());
+  const ranks = await page.locator('#totals td:first-child').allTextContents();
+  assert.equal(ranks.join(' '), '1 2 3 ⋯ 13 14 15 16 17');
+});
