@@ -96,7 +96,7 @@ async function refresh(tiles, results) {
  * @param {string} tiles
  * @param {URLSearchParams} link
  * @param {Results} [results]
- * @returns {Promise<'done' | 'refused' | 'unanswered'>}
+ * @returns {Promise<'met' | 'none' | 'refused' | 'unanswered'>} `none` if the link names nobody but the player.
  */
 export async function meetFriend(tiles, link, results) {
   for (const key of keysStarting('friend:')) if (!(Date.now() - read(key)?.met_at < KEPT_FOR)) remove(key);
@@ -105,13 +105,15 @@ export async function meetFriend(tiles, link, results) {
     if (id !== null && results) {
       const result = await lookUp(results.path, id);
       if (!result || !results.fits(result)) return 'refused';
-      if (!isOwn(result.player.id)) keep(tiles, friendOf(result));
-      return 'done';
+      if (isOwn(result.player.id)) return 'none';
+      keep(tiles, friendOf(result));
+      return 'met';
     }
     if (score !== null && !SCORE.test(score)) return 'refused';
-    if (score !== null && !isOwn(from)) keep(tiles, { score: Number(score), player: UUID.test(from) ? from : '' });
+    const isMet = score !== null && !isOwn(from);
+    if (isMet) keep(tiles, { score: Number(score), player: UUID.test(from) ? from : '' });
     await refresh(tiles, results);
-    return 'done';
+    return isMet ? 'met' : 'none';
   } catch (error) {
     if (error instanceof ApiError) return 'unanswered';
     throw error;

@@ -128,11 +128,11 @@ function aim() {
 /** @param {string} day */
 async function meetFriend(day) {
   const link = new URLSearchParams(location.search);
-  await followFriendLink(`daily:${day}`, link, { path: '/runs', fits: (run) => run.date === day });
+  const isMet = await followFriendLink(`daily:${day}`, link, { path: '/runs', fits: (run) => run.date === day });
   // The friend is kept on the device, and the address is the player's to share.
   if (location.search) history.replaceState(null, '', location.pathname + location.hash);
   const friend = friendOn(`daily:${day}`);
-  if (!friend || day !== date || (link.get('beat') !== friend.id && link.get('score') !== String(friend.score))) return;
+  if (!isMet || !friend || day !== date) return;
   // A player who was here first would otherwise see nothing of the link.
   const { over, score } = session.run.game;
   if (over) showResult();

@@ -91,12 +91,12 @@ export class Chase {
 /**
  * As `meetFriend`, and tells the player of a link that has failed. One that got no answer is tried again once online.
  * @param {Parameters<typeof meetFriend>} question
- * @returns {Promise<void>} When the link has done its work.
+ * @returns {Promise<boolean>} When the link has done its work: whether it named a friend.
  */
 export async function followFriendLink(...question) {
   const outcome = await meetFriend(...question);
   if (outcome === 'refused') toast('The score to beat in that link was not found. You can play without it.');
-  if (outcome !== 'unanswered') return;
+  if (outcome !== 'unanswered') return outcome === 'met';
   if (question[1].has('beat')) toast('The score to beat did not load. Check your connection.');
   await new Promise((resolve) => addEventListener('online', resolve, { once: true }));
   return followFriendLink(...question);
