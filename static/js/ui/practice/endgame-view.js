@@ -54,9 +54,8 @@ export function showAttempt(attempt, showsAhead) {
   const { exercise, game, graded, ending, present, chances } = attempt;
   const last = graded[game.moveCount - 1];
   const best = ending ? Number(ending === 'won') : present?.options.find(({ move }) => move === present.best)?.chance;
-  const goal = best === 1
-    ? `Merge the ${exercise.target} with another, before any outlined tile moves. Perfect play never fails here.`
-    : `Merge the ${exercise.target} with another, before any outlined tile moves.`;
+  const task = `Merge the ${exercise.target} with another, before any outlined tile moves.`;
+  const goal = best === 1 ? `${task} Perfect play never fails here.` : task;
   fill(
     byId('feedback'),
     last && gradeLabel(last.grade),
