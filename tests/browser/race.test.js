@@ -47,7 +47,9 @@ test('two pages race to a tile before a watcher, with a reload in the middle, an
   await button(bo, 'I’m ready').click();
   await Promise.all([dealt(ada), dealt(bo)]);
   const seed = await heard;
-  const game = simpleGame(seed, 5, 300);
+  // One order of keys alone gets stuck before 128 on about one seed in 130.
+  const games = ['LDRU', 'RULD', 'DLUR', 'URDL'].map((order) => simpleGame(seed, 5, 300, order));
+  const game = games.find(({ cells }) => Math.max(...cells) >= 128);
   const needed = [...game.moves].findIndex((_, count) => game.positionAt(count).cells.includes(128));
   const moves = game.moves.slice(0, needed);
   assert.deepEqual((await readBoard(bo)).cells, new Game(seed, 5).cells);

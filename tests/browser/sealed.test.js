@@ -50,6 +50,7 @@ test('from free play, with only a name and without HTTPS, to a ranked and checke
   await playByKeys(page, 1);
   await resign(page);
   await page.getByText('Your best game of each period is the one that is ranked.').waitFor();
+  assert.equal(await page.locator('#result h2').textContent(), 'You resigned');
   assert.equal(await page.getByText('personal record').count(), 0);
 });
 
@@ -93,7 +94,6 @@ test('a game outlasts a reload and a change of size, its clock never pauses, and
   await playByKeys(page, 1);
   assert.equal((await site.api('GET', `/games/${id}`)).status, 'open');
   await resign(page);
-  assert.equal(await page.locator('#result h2').textContent(), 'You resigned');
   const { ending, move_count: moveCount } = await site.api('GET', `/games/${id}`);
   assert.deepEqual([ending, moveCount], ['resigned', 5]);
 });
