@@ -3,15 +3,11 @@
 import { ownMarks } from '../core/marks.js';
 import { loadRanked } from './daily-runs.js';
 import { friendOn, onFriendChange } from './friends.js';
-import { houseMarks } from './house.js';
+import { houseMarks, loadHouse } from './house.js';
 import { confirmedPlayer } from './player.js';
 import { readBests } from './saves.js';
 import { keysStarting } from './storage.js';
 
-/** @import { Mark } from '../core/marks.js' */
-
-/** @type {Map<string, Mark[]>} By date. */
-const house = new Map();
 /** The player whose other days the server has told of. */
 let toldOf = '';
 /** @type {(() => void)[]} */
@@ -33,7 +29,7 @@ export function marksOf(date) {
   const others = [...dates].filter((other) => other !== date).sort();
   const own = ownMarks(others.map((other) => readBests(`daily:${other}`).plain));
   const friend = friendOn(`daily:${date}`);
-  return [...(house.get(date) ?? []), ...own, ...(friend ? [friend] : [])].sort((a, b) => a.score - b.score);
+  return [...houseMarks(date), ...own, ...(friend ? [friend] : [])].sort((a, b) => a.score - b.score);
 }
 
 /**
@@ -41,15 +37,7 @@ export function marksOf(date) {
  * @param {string} date
  */
 export async function loadMarks(date) {
-  await Promise.all([loadHouse(date), loadOtherDays()]);
-}
-
-/** @param {string} date */
-async function loadHouse(date) {
-  if (house.has(date)) return;
-  const marks = await houseMarks(date);
-  if (marks) house.set(date, marks);
-  tell();
+  await Promise.all([loadHouse(date).then(tell), loadOtherDays()]);
 }
 
 async function loadOtherDays() {

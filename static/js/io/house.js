@@ -4,11 +4,20 @@ import { api } from './api.js';
 
 /** @import { Mark } from '../core/marks.js' */
 
+/** @type {Map<string, Mark[]>} By date. */
+const known = new Map();
+
 /**
+ * Lowest first, and none until they have loaded.
  * @param {string} date
- * @returns {Promise<Mark[] | null>} Lowest first. Null if the server did not give them.
  */
-export async function houseMarks(date) {
-  const answer = await api('GET', `/daily/${date}/house`).catch(() => null);
-  return answer && answer.scores.map((/** @type {Mark} */ bot) => ({ ...bot, kind: 'house' }));
+export const houseMarks = (date) => known.get(date) ?? [];
+
+/**
+ * Asks until the server has given them once, so a failure only waits for the next call.
+ * @param {string} date
+ */
+export async function loadHouse(date) {
+  const answer = known.has(date) ? null : await api('GET', `/daily/${date}/house`).catch(() => null);
+  if (answer) known.set(date, answer.scores.map((/** @type {Mark} */ bot) => ({ ...bot, kind: 'house' })));
 }
