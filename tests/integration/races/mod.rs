@@ -1,5 +1,6 @@
 //! Races. The tiles are random, so the races that need long games are on 5×5, where none ends early.
 
+mod crashes;
 mod guards;
 mod lasting;
 mod matches;

@@ -1,6 +1,7 @@
 //! Servers to test against, clients for them, and games to send.
 
 mod client;
+mod clocked;
 mod cluster;
 mod database;
 mod events;
@@ -13,6 +14,7 @@ mod socket;
 use std::time::Duration;
 
 pub use client::{Answer, Client, Player, column};
+pub use clocked::ClockedProcess;
 pub use cluster::{Cluster, free_port};
 pub use database::Database;
 pub use process::{Process, command, run};

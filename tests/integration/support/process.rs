@@ -1,4 +1,4 @@
-use std::process::Stdio;
+use std::{ffi::OsStr, process::Stdio};
 
 use serde_json::Value;
 use tokio::{
@@ -8,9 +8,14 @@ use tokio::{
 
 use super::{Client, Database};
 
-/// The binary, with none of its settings taken from the environment.
+/// The binary.
 pub fn command() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_daily2048"));
+    command_for(env!("CARGO_BIN_EXE_daily2048"))
+}
+
+/// With none of its settings taken from the environment.
+pub(super) fn command_for(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("DAILY2048_")) {
         command.env_remove(name);
     }

@@ -66,10 +66,22 @@ impl Socket {
         self.send(json!({"type": kind})).await;
     }
 
+    /// For a socket that the server may have closed.
+    pub async fn try_say(&mut self, kind: &str) {
+        let _ = self.stream.send(Message::text(json!({"type": kind}).to_string())).await;
+    }
+
+    /// Reads until the server has answered everything so far, or has closed.
+    pub async fn catch_up(&mut self) {
+        self.try_say("ping").await;
+        while self.read().await && self.log.last().is_some_and(|message| message["type"] != "pong") {}
+    }
+
     /// Whether a further message came before the end. The limit is only there to end a hang.
     pub async fn read(&mut self) -> bool {
+        let deadline = tokio::time::Instant::now() + Duration::from_secs(60);
         loop {
-            let next = tokio::time::timeout(Duration::from_secs(60), self.stream.next()).await;
+            let next = tokio::time::timeout_at(deadline, self.stream.next()).await;
             match next.unwrap_or_else(|_| panic!("nothing more came after {:#?}", self.log.last())) {
                 Some(Ok(Message::Text(text))) => {
                     self.log.push(serde_json::from_str(&text).unwrap());
