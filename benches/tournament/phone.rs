@@ -13,6 +13,9 @@ use crate::{
     screen::Screen,
 };
 
+/// How long the page is open before its player has a name.
+const TYPING: Duration = Duration::from_secs(5);
+
 pub struct Phone {
     pub screen: Screen,
     /// When each move that changed the board was due.
@@ -25,10 +28,14 @@ pub struct Phone {
 }
 
 impl Phone {
-    /// Takes a name and a seat, plays the round, fetches its result, and stays for the break.
+    /// Watches while a name is typed, takes a seat, plays the round, fetches its result, and stays for the break.
     pub async fn take_part(server: &Server, room: &str, number: usize) -> Self {
         let token = register(server, format!("Racer {number}")).await;
+        let mut nameless = Screen::new(server.socket(&format!("{room}?watch&brief"), &token).await);
+        meanwhile(&mut nameless, sleep(TYPING)).await;
+        let traffic = nameless.close();
         let mut screen = Screen::new(server.socket(&format!("{room}?brief"), &token).await);
+        screen.traffic = traffic;
         screen.follow_until(|screen| screen.game.is_some()).await;
         let game = screen.game.clone().unwrap();
         let mut player = meanwhile(&mut screen, Player::connect(server, &token, &game)).await;
@@ -85,7 +92,7 @@ async fn meanwhile<T>(screen: &mut Screen, work: impl Future<Output = T>) -> T {
 /// Returns its bytes as they are sent to a browser, which asks for gzip, and asks again if the server is busy.
 async fn fetch_result(server: &Server, token: &str, id: &str) -> usize {
     loop {
-        let request = server.http.get(format!("http://{}/api/v1/results/{id}", server.address));
+        let request = server.http.get(format!("http://{}/api/v1/results/{id}?brief", server.address));
         let response = request.bearer_auth(token).header("accept-encoding", "gzip").send().await.unwrap();
         if response.status() != StatusCode::SERVICE_UNAVAILABLE {
             return response.error_for_status().unwrap().bytes().await.unwrap().len();

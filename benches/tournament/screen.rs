@@ -70,6 +70,10 @@ impl Screen {
         }
     }
 
+    pub fn close(self) -> Traffic {
+        self.traffic
+    }
+
     pub async fn say(&mut self, kind: &str) {
         self.socket.send(Message::text(format!(r#"{{"type":"{kind}"}}"#))).await.unwrap();
     }

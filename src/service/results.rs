@@ -68,6 +68,12 @@ impl Results {
         Ok(if game.race.is_some() { self.store.result_with_game(&game.player, game.id).await? } else { None })
     }
 
+    /// For when a whole room asks at once.
+    pub async fn shared(&self, id: ResultId, viewer: Option<&Player>, client: &Client) -> Result<KeptResult> {
+        client.admit(Length::Short)?;
+        Ok(visible_part(self.reading(id).await?.result.clone(), viewer, self.clock.now()))
+    }
+
     /// A result, and for each place its moves and scores if a chart would draw them.
     pub async fn charted(
         &self,

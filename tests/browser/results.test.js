@@ -120,7 +120,7 @@ test('a tournament’s rounds lead to its table, which copies and downloads', as
   const [download] = await Promise.all([page.waitForEvent('download'), link(page, 'Download CSV').click()]);
   assert.match(download.suggestedFilename(), /^daily2048-2027-01-13-\d{4}-table-after-round-2\.csv$/);
   const [, leader] = readFileSync(await download.path(), 'utf8').split('\r\n');
-  assert.equal(leader, `1,Pupil 2,190.91,90.91,100,${players[1].id}`);
+  assert.equal(leader, `1,Pupil 2,190.91,90.91,100,false,${players[1].id}`);
 });
 
 test('a result reads without JavaScript, and a chart or replay that did not load can be asked for again', async (t) => {

@@ -26,7 +26,10 @@ test('a draw has no medal, and a missing place moves nobody up', () => {
 test('a long table is cut to ten and the reader, and a right-to-left name keeps to itself', () => {
   const table = Array.from({ length: 200 }, (_, i) => ({ rank: i + 1, player: player(`P${i + 1}`), points: 66.67 }));
   table[0].player.name = 'שרה';
-  const text = lines(tableText, { rounds: 3, table, standings: [standing(1, 'P10', 8, { bot: true })] }, 'P57');
+  table[9].bot = true;
+  const text = lines(tableText, { rounds: 3, table }, 'P57');
   assert.deepEqual(text.slice(0, 2), ['daily2048 tournament, points after round 1 of 3', '🥇 \u2068שרה\u2069: 66.67']);
   assert.deepEqual(text.slice(10), ['10. P10: 66.67 (bot)', '57. P57: 66.67', '…and 189 more', 'URL']);
+  const onAPhone = { rounds: 3, table: [...table.slice(0, 10), ...table.slice(54, 59)], seat_count: 200 };
+  assert.deepEqual(lines(tableText, onAPhone, 'P57'), text);
 });

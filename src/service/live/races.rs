@@ -16,7 +16,7 @@ use super::{
 use crate::{
     ids::{PlayerSerial, RaceSerial},
     player::{Code, Player, RequestKey},
-    race::{Dealing, Event, Format, Race, RaceSettings, Refusal, SettingsError, Who},
+    race::{Dealing, Event, Format, Race, RaceSettings, Refusal, Room, SettingsError, Who},
     service::{Error, ErrorCode, Result},
     store,
 };
@@ -52,6 +52,11 @@ pub struct RoomConnection {
 impl RoomConnection {
     pub fn who(&self) -> Option<Who> {
         self.player.as_deref().copied().map(Who::Player)
+    }
+
+    /// Also a host who only watches.
+    pub fn is_host_of(&self, room: &Room) -> bool {
+        room.host().is_some_and(|(host, _)| Some(host) == self.caller.map(Who::Player))
     }
 
     /// The request is queued at once, and answered once what it changed is on disk.

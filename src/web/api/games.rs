@@ -22,8 +22,8 @@ use crate::{
     service::{Accounts, Client, Clock, Length, Live, Moderation, Paging, Result, one_move},
     web::{
         auth::{Caller, Mover, viewer},
-        extract::{Json, Path, Query},
-        socket::{GameSession, Handshake, switch},
+        extract::{Json, Path, Query, switch},
+        socket::{GameSession, Handshake},
         wire::{Game, GameStatus, NewTile, Transcript},
     },
 };

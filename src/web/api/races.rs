@@ -21,8 +21,8 @@ use crate::{
     service::{Clock, Entry, Live, Result},
     web::{
         auth::Caller,
-        extract::{Json, Path, Query},
-        socket::{Handshake, RaceSession, switch},
+        extract::{Json, Path, Query, switch},
+        socket::{Handshake, RaceSession},
         wire::{Begin, RaceReport, RaceTiles},
     },
 };
@@ -124,7 +124,7 @@ struct SocketQuery {
     /// With `false`, the player takes no seat and stays out of a race they have left, until they send `join`.
     #[param(value_type = Option<bool>)]
     join: Option<String>,
-    /// A tournament's racer, unless they host it, is sent only the seats and the lines of the table that a phone shows.
+    /// In a tournament, only what a phone shows of the seats, table and standings. The host's `room` stays whole.
     #[param(value_type = Option<bool>)]
     brief: Option<String>,
 }

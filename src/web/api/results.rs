@@ -14,7 +14,7 @@ use crate::{
     service::{Accounts, Client, Length, Paging, Result, Results},
     web::{
         auth::{Caller, viewer},
-        extract::{Json, Path, Query},
+        extract::{Json, Path, Query, switch},
         wire::{OwnResult, RaceResult, ResultGame},
     },
 };
@@ -28,17 +28,30 @@ pub fn routes() -> Routes {
         .routes(routes!(get_player_results))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ResultQuery {
+    /// No `games`. A tournament's `table` and `standings` keep only the leaders, and the caller with their neighbours.
+    #[param(value_type = Option<bool>)]
+    brief: Option<String>,
+}
+
 /// The result of one round of a room
 ///
 /// It outlives the room. The room's `finished` message has its id.
-#[utoipa::path(get, path = "/results/{id}", tag = "races", params(("id" = Uuid, Path)), security((), ("token" = [])),
-    responses((status = 200, description = "The result", body = RaceResult)))]
+#[utoipa::path(get, path = "/results/{id}", tag = "races", params(("id" = Uuid, Path), ResultQuery),
+    security((), ("token" = [])), responses((status = 200, description = "The result", body = RaceResult)))]
 async fn get_result(
     State(results): State<Arc<Results>>,
     caller: Option<Caller>,
     client: Client,
     Path(id): Path<ResultId>,
+    Query(query): Query<ResultQuery>,
 ) -> Result<Json<RaceResult>> {
+    if switch("brief", query.brief.as_deref())? == Some(true) {
+        return Ok(Json(RaceResult::brief(results.shared(id, viewer(&caller), &client).await?, viewer(&caller))));
+    }
     let (result, plays) = results.charted(id, viewer(&caller), &client).await?;
     Ok(Json(RaceResult::new(&result, &plays)))
 }
@@ -110,10 +123,10 @@ async fn download_table(
         let player = total.racer.named();
         let head = [total.rank.to_string(), csv::as_text(&player.name), points(total.points).to_string()];
         let earned = earned.into_iter().map(|earned| cell(earned.map(points)));
-        head.into_iter().chain(earned).chain([player.id.to_string()]).collect()
+        head.into_iter().chain(earned).chain([total.racer.is_bot().to_string(), player.id.to_string()]).collect()
     };
     let name = file_name(&result.round, "table-after-round");
-    csv::file(&name, &format!("rank,name,points,{rounds}player_id"), result.table.iter().zip(earned).map(record))
+    csv::file(&name, &format!("rank,name,points,{rounds}bot,player_id"), result.table.iter().zip(earned).map(record))
 }
 
 fn file_name(round: &Round, part: &str) -> String {

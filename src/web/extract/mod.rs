@@ -137,6 +137,16 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
     }
 }
 
+/// A switch in a query, which may stand alone, as in `?watch`.
+pub fn switch(name: &str, value: Option<&str>) -> Result<Option<bool>> {
+    match value {
+        None => Ok(None),
+        Some("false" | "0") => Ok(Some(false)),
+        Some("" | "true" | "1") => Ok(Some(true)),
+        Some(_) => Err(ErrorCode::BadRequest.because(format!("the query: {name} is true or false"))),
+    }
+}
+
 impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Path<T> {
     type Rejection = Error;
 

@@ -52,6 +52,12 @@ pub fn points(millionths: impl Borrow<u32>) -> String {
     race::points(*millionths.borrow()).to_string()
 }
 
+/// Points in a table whose digits line up: all with two decimals, unless `all` are whole.
+pub fn points_among(millionths: u32, mut all: impl Iterator<Item = u32>) -> String {
+    let decimals = if all.all(|other| race::points(other).fract() == 0.0) { 0 } else { 2 };
+    format!("{:.decimals$}", race::points(millionths))
+}
+
 /// A time in which tenths matter: 7:05.3, or 1:07:05.3.
 pub fn split_time(milliseconds: impl Borrow<u64>) -> String {
     let tenths = milliseconds.borrow() / 100;

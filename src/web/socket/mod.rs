@@ -104,16 +104,6 @@ impl Handshake {
     }
 }
 
-/// A switch in a socket's query, which may stand alone, as in `?watch`.
-pub fn switch(name: &str, value: Option<&str>) -> Result<Option<bool>> {
-    match value {
-        None => Ok(None),
-        Some("false" | "0") => Ok(Some(false)),
-        Some("" | "true" | "1") => Ok(Some(true)),
-        Some(_) => Err(ErrorCode::BadRequest.because(format!("the query: {name} is true or false"))),
-    }
-}
-
 async fn serve<S: Session>(
     mut socket: GuardedSocket<WebSocket>,
     mut session: S,

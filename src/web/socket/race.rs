@@ -26,10 +26,10 @@ use crate::{
     },
 };
 
-/// Bytes a second of `room`, and as many of `standings`, in a large room: for a seat, which may be a phone, and for
-/// a watcher, which may be a projector.
-const TO_A_SEAT: u32 = 8_000;
-const TO_A_WATCHER: u32 = 250_000;
+/// Bytes a second in a large room. A seat or a brief socket may be a phone, and any other a projector.
+const ROOM_TO_A_PHONE: u32 = 4_000;
+const STANDINGS_TO_A_PHONE: u32 = 8_000;
+const EACH_TO_A_PROJECTOR: u32 = 250_000;
 
 /// What became of one message.
 enum Answer {
@@ -49,11 +49,13 @@ enum Answer {
 pub struct RaceSession {
     connection: RoomConnection,
     clock: Clock,
-    /// The client needs only a part of a tournament's seats and table.
+    /// The client needs only a part of a tournament's seats, table and standings.
     is_brief: bool,
     seen: Option<Arc<RoomView>>,
-    /// The view from which the last `room` was made, and the last `standings` or `finished`.
+    /// The latest view of which this client has been told its part, and that part if it is brief.
     told_room: Option<Arc<RoomView>>,
+    told_brief: Option<String>,
+    /// The last `standings` or `finished`.
     told_standings: Option<String>,
     room_pace: Pace,
     standings_pace: Pace,
@@ -109,6 +111,7 @@ impl RaceSession {
             is_brief,
             seen: None,
             told_room: None,
+            told_brief: None,
             told_standings: None,
             room_pace: Pace::default(),
             standings_pace: Pace::default(),
@@ -183,33 +186,44 @@ impl RaceSession {
         if seen.is_none_or(|seen| headline(seen) != headline(&view)) {
             (self.room_pace, self.standings_pace) = Default::default();
         }
-        let rate = room.settings.is_large().then_some(if seat.is_some() { TO_A_SEAT } else { TO_A_WATCHER });
+        let (is_large, is_brief) = (room.settings.is_large(), self.is_brief && room.settings.is_tournament());
+        let is_phone = is_large && (seat.is_some() || is_brief);
+        let rate = |is_phone, to_a_phone| is_large.then_some(if is_phone { to_a_phone } else { EACH_TO_A_PROJECTOR });
         let held = [self.room_pace.held_until(), self.standings_pace.held_until()];
         self.held_until = held.into_iter().flatten().min();
 
         if held[0].is_none() && self.told_room.as_ref().is_none_or(|told| summary_json(told) != summary_json(&view)) {
-            let you = seat.map(|seat| seat.player().id.0);
-            let is_host = room.host().map(|(host, _)| host) == who;
-            let is_brief = self.is_brief && room.settings.is_tournament() && seat.is_some() && !is_host;
-            let room = RaceRoom::brief_for(&view, who.filter(|_| is_brief));
-            let message = encode(&Outgoing::Room { room, you, server_time: self.clock.now() });
-            self.room_pace.spend(message.len(), rate);
-            self.told_room = Some(view.clone());
-            messages.push(message);
+            // A host has to see everyone, to be able to remove them.
+            let is_host = self.connection.is_host_of(room);
+            if let Some(room) = self.news_of_room(&view, is_brief && !is_host) {
+                let you = seat.map(|seat| seat.player().id.0);
+                let message = encode(&Outgoing::Room { room, you, server_time: self.clock.now() });
+                self.room_pace.spend(message.len(), rate(is_phone && !is_host, ROOM_TO_A_PHONE));
+                messages.push(message);
+            }
         }
         let is_new_round = seen.is_none_or(|seen| seen.race.room.phase.seed() != room.phase.seed());
         messages.extend(self.own_moves(room, seat, is_new_round));
         if held[1].is_none() {
-            let message = match seat.filter(|_| room.settings.is_large()) {
-                Some(seat) => standings_json(room, Field::around(room, seat.who())),
-                None => view.standings_json.get_or_init(|| standings_json(room, Field::whole(room))).clone(),
+            let message = match is_phone {
+                true => standings_json(room, Field::around(room, who)),
+                false => view.standings_json.get_or_init(|| standings_json(room, Field::whole(room))).clone(),
             };
             if message != self.told_standings || is_new_round {
-                self.standings_pace.spend(message.as_ref().map_or(0, String::len), rate);
+                self.standings_pace
+                    .spend(message.as_ref().map_or(0, String::len), rate(is_phone, STANDINGS_TO_A_PHONE));
                 messages.extend(message.clone());
                 self.told_standings = message;
             }
         }
+    }
+
+    /// `None` if the room has changed only in parts that this client is not told.
+    fn news_of_room(&mut self, view: &Arc<RoomView>, is_brief: bool) -> Option<RaceRoom> {
+        let room = if is_brief { RaceRoom::brief_for(view, self.connection.who()) } else { RaceRoom::of(view) };
+        let told = std::mem::replace(&mut self.told_brief, is_brief.then(|| encode(&room)));
+        self.told_room = Some(view.clone());
+        (!is_brief || told != self.told_brief).then_some(room)
     }
 
     /// The `start` of a new round, or the seat's moves that came by another socket.

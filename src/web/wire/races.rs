@@ -14,12 +14,14 @@ use crate::{
     service::RoomView,
 };
 
-/// What a seat of a large room is told of: so many leaders, and so many on each side of itself.
+/// What a racer in a large room is told of: so many leaders, and so many on each side of them.
 const LEADERS: usize = 3;
-const NEIGHBOURS: usize = 2;
+pub(super) const NEIGHBOURS: usize = 2;
+/// The leaders for someone who has no game in the round.
+const WATCHED: usize = 8;
 /// What a brief room keeps besides: so many of the latest arrivals, and so many lines from the top of the table.
 const ARRIVALS: usize = 32;
-const TOP_LINES: usize = 10;
+pub(super) const TOP_LINES: usize = 10;
 
 /// One seed that every racer is given, or a sealed game for each seat.
 #[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
@@ -132,24 +134,31 @@ struct RaceSeat {
 struct TableLine {
     rank: usize,
     player: PlayerRef,
+    bot: bool,
     /// To two decimal places.
     points: f64,
 }
 
 impl RaceRoom {
     pub fn of(view: &RoomView) -> Self {
-        Self::brief_for(view, None)
+        Self::listing(view, None, usize::MAX, usize::MAX)
     }
 
-    /// Cut to what one racer's phone shows, or whole for nobody.
-    pub fn brief_for(view: &RoomView, racer: Option<Who>) -> Self {
+    /// Cut to what a phone shows. Only a lobby has a list of names, so elsewhere a part of one is of no use.
+    pub fn brief_for(view: &RoomView, viewer: Option<Who>) -> Self {
+        let room = &view.race.room;
+        let arrivals = if room.is_lobby() || room.seats.len() <= ARRIVALS { ARRIVALS } else { 0 };
+        Self::listing(view, viewer, arrivals, TOP_LINES)
+    }
+
+    /// With so many of the latest seats and of the table's first lines, and the viewer's own part of each.
+    fn listing(view: &RoomView, viewer: Option<Who>, arrivals: usize, top_lines: usize) -> Self {
         let (room, table) = (&view.race.room, view.race.room.table());
-        let own_rank = table.iter().position(|seat| Some(seat.who()) == racer).map(|above| above + 1);
-        let lists_seat = |&(seat, number): &(&Seat, usize)| {
-            racer.is_none_or(|racer| seat.who() == racer || number + ARRIVALS > room.seats.len())
-        };
+        let own_rank = table.iter().position(|seat| Some(seat.who()) == viewer).map(|above| above + 1);
+        let lists_seat =
+            |&(seat, number): &(&Seat, usize)| Some(seat.who()) == viewer || room.seats.len() - number < arrivals;
         let lists_line = |&(_, rank): &(&Seat, usize)| {
-            own_rank.is_none_or(|own| rank <= TOP_LINES || rank.abs_diff(own) <= NEIGHBOURS)
+            rank <= top_lines || own_rank.is_some_and(|own| rank.abs_diff(own) <= NEIGHBOURS)
         };
         // Whoever knew their rival before a match began could walk away from the strong ones unrated.
         let is_named = !(room.is_match() && room.is_lobby());
@@ -170,6 +179,7 @@ impl RaceRoom {
         let line = |(seat, rank): (&Seat, usize)| TableLine {
             rank,
             player: seat.player().into(),
+            bot: seat.is_bot(),
             points: points(seat.points),
         };
         Self {
@@ -213,11 +223,14 @@ impl<'a> Field<'a> {
         Self { room, total: racers.len(), racers }
     }
 
-    /// The leaders, and this seat with its neighbours.
-    pub fn around(room: &'a Room, who: Who) -> Self {
+    /// The leaders, and the viewer with their neighbours.
+    pub fn around(room: &'a Room, viewer: Option<Who>) -> Self {
         let mut field = Self::whole(room);
-        let own = field.racers.iter().find(|(_, seat, _)| seat.who() == who).map(|(rank, ..)| *rank);
-        field.racers.retain(|(rank, ..)| *rank <= LEADERS || own.is_some_and(|own| rank.abs_diff(own) <= NEIGHBOURS));
+        let own = field.racers.iter().find(|(_, seat, _)| Some(seat.who()) == viewer).map(|(rank, ..)| *rank);
+        field.racers.retain(|&(rank, ..)| match own {
+            Some(own) => rank <= LEADERS || rank.abs_diff(own) <= NEIGHBOURS,
+            None => rank <= WATCHED,
+        });
         field
     }
 

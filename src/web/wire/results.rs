@@ -7,14 +7,18 @@ use uuid::Uuid;
 
 use super::{
     NewTile, PlayerRef, Rating,
-    races::{Begin, RaceFormat, RaceTiles, scores},
+    races::{Begin, NEIGHBOURS, RaceFormat, RaceTiles, TOP_LINES, scores},
 };
 use crate::{
     engine::Outcome,
+    player::Player,
     race::{
         self, Encounter, KeptPlace, KeptResult, Play, Racer, RatedMatch, ResultShare, Round, Strength, Total, points,
     },
 };
+
+/// A brief result has so many more lines than a brief room, whose table shifts as people come and go between rounds.
+const SPARE_LINES: usize = 3;
 
 /// A round that has ended.
 #[derive(Serialize, ToSchema)]
@@ -87,7 +91,19 @@ pub struct RaceResult {
 }
 
 impl RaceResult {
-    /// `plays` has one for each place.
+    /// No games, and of a tournament only the round's first place and the racers whom the viewer's phone lists.
+    pub fn brief(mut result: KeptResult, viewer: Option<&Player>) -> Self {
+        if result.round.settings.is_tournament() {
+            let KeptResult { places, table, .. } = &mut result;
+            let own = table.iter().find(|total| total.racer.is(viewer)).map(|total| total.rank);
+            let is_near = |rank: u32| own.is_some_and(|own| rank.abs_diff(own) as usize <= NEIGHBOURS + SPARE_LINES);
+            table.retain(|total| total.rank as usize <= TOP_LINES + SPARE_LINES || is_near(total.rank));
+            places.retain(|place| place.rank == 1 || table.iter().any(|total| total.racer == place.racer));
+        }
+        Self::new(&result, &[])
+    }
+
+    /// `plays` has one for each place that is to be in `games`.
     pub fn new(result: &KeptResult, plays: &[Option<Play>]) -> Self {
         let games = result.places.iter().zip(plays);
         Self {
@@ -167,12 +183,13 @@ impl From<&RatedMatch> for RatingChange {
 struct ResultTotal {
     rank: u32,
     player: PlayerRef,
+    bot: bool,
     points: f64,
 }
 
 impl From<&Total> for ResultTotal {
-    fn from(total: &Total) -> Self {
-        Self { rank: total.rank, player: total.racer.named().into(), points: points(total.points) }
+    fn from(Total { rank, racer, points: earned }: &Total) -> Self {
+        Self { rank: *rank, player: racer.named().into(), bot: racer.is_bot(), points: points(*earned) }
     }
 }
 

@@ -10,7 +10,7 @@ import { slideStep, withSpawn } from './step.js';
 /** @typedef {{id: string, name: string}} Racer */
 /** @typedef {{value: number, games: number, provisional: boolean}} Rating */
 /** @typedef {{before: number, after: number, provisional: boolean, refunded: boolean}} RatingChange */
-/** @typedef {{rank: number, player: Racer, points: number}} Total A row of a tournament's table. */
+/** @typedef {{rank: number, player: Racer, bot: boolean, points: number}} Total A row of a tournament's table. */
 
 /**
  * @typedef {object} Seat
@@ -41,7 +41,7 @@ import { slideStep, withSpawn } from './step.js';
  * @property {?string} scheduled_at
  * @property {?string} next_round_at
  * @property {boolean} paused
- * @property {number} seat_count A tournament's racer is told only a part of `seats` and `table`.
+ * @property {number} seat_count A brief socket is told only a part of a tournament's `seats` and `table`.
  * @property {Total[]} table
  * @property {?string} result
  * @property {?string} host

@@ -1,9 +1,9 @@
 // A result as text for a chat.
 
 import { counted, formatNumber } from './format.js';
-import { botsAmong, formatPoints } from './tournament.js';
+import { formatPoints } from './tournament.js';
 
-/** @import { Racer, Standing } from './race.js' */
+/** @import { Racer, Standing, Total } from './race.js' */
 
 /**
  * What `GET /results/{id}` answers, as far as the pages read it.
@@ -16,7 +16,7 @@ import { botsAmong, formatPoints } from './tournament.js';
  * @property {string} ended_at
  * @property {(Standing & {walked_out: boolean, rating: ?{before: number, after: number}})[]} standings
  * @property {{player: Racer, moves: ?string, scores: ?[seconds: number, score: number][]}[]} games
- * @property {{rank: number, player: Racer, points: number}[]} table
+ * @property {Total[]} table
  */
 
 /** A longer list is cut to this many, and the reader's own line. */
@@ -35,10 +35,11 @@ const isolated = (name) => (RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : n
  * @param {{mark: string, player: Racer, figure: string}[]} lines
  * @param {string} url
  * @param {?string} [you]
+ * @param {number} [count] How many there are, if `lines` has only some.
  */
-function text(title, lines, url, you) {
+function text(title, lines, url, you, count = lines.length) {
   const shown = lines.filter(({ player }, index) => index < LINES || player.id === you);
-  const more = lines.length > shown.length ? [`…and ${formatNumber(lines.length - shown.length)} more`] : [];
+  const more = count > shown.length ? [`…and ${formatNumber(count - shown.length)} more`] : [];
   const written = shown.map(({ mark, player, figure }) => `${mark} ${isolated(player.name)}: ${figure}`);
   return [title, ...written, ...more, url].join('\n');
 }
@@ -72,19 +73,18 @@ export function resultText({ format, round, rounds, drawn, standings }, url, you
 
 /**
  * A tournament's table after this round.
- * @param {KeptResult} result
+ * @param {{round: number, rounds: number, table: Total[], seat_count?: number}} source A result, or the room.
  * @param {string} url
  * @param {?string} [you] The id of the player who copies it.
  */
-export function tableText({ round, rounds, table, standings }, url, you) {
+export function tableText({ round, rounds, table, seat_count: count }, url, you) {
   const title =
     round < rounds
       ? `daily2048 tournament, points after round ${round} of ${rounds}`
       : `daily2048 tournament, final points after ${counted(rounds, 'round')}`;
-  const bots = botsAmong(standings);
-  const lines = table.map(({ rank, player, points }) => {
-    const figure = bots.has(player.id) ? `${formatPoints(points)} (bot)` : formatPoints(points);
+  const lines = table.map(({ rank, player, bot, points }) => {
+    const figure = bot ? `${formatPoints(points)} (bot)` : formatPoints(points);
     return { mark: markOf(rank, points > 0), player, figure };
   });
-  return text(title, lines, url, you);
+  return text(title, lines, url, you, count);
 }

@@ -3,7 +3,7 @@
 import { counted, formatDuration, formatNumber } from './format.js';
 import { ordinal } from './race.js';
 
-/** @import { Finish, Racer, Room, Total } from './race.js' */
+/** @import { Finish, Room, Total } from './race.js' */
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 /** The server's break between rounds, with the next countdown. */
@@ -65,12 +65,6 @@ export function pointsWriter(column) {
   const decimals = column.every((points) => Number.isInteger(points)) ? 0 : 2;
   return (points) => points.toFixed(decimals);
 }
-
-/**
- * The ids of the bots, which a table's rows do not tell from people.
- * @param {{player: Racer, bot: boolean}[]} racers Seats or standings.
- */
-export const botsAmong = (racers) => new Set(racers.filter(({ bot }) => bot).map(({ player }) => player.id));
 
 /**
  * A moment on the device's own clock: "Wednesday 13 January at 12:30".

@@ -58,12 +58,15 @@ export class RaceClient {
   #code;
   #socket;
   #listener;
+  #isWall;
 
   /**
    * @param {string} code
    * @param {RaceListener} listener
+   * @param {{isWall?: boolean}} [options] A projector is told of everyone, and a page only of those it has room for.
    */
-  constructor(code, listener) {
+  constructor(code, listener, { isWall = false } = {}) {
+    this.#isWall = isWall;
     this.#code = code;
     this.#listener = listener;
     this.#socket = new Socket({
@@ -175,7 +178,7 @@ export class RaceClient {
     // No move is sent until its `start` has said what the server has.
     this.#resendAt = Infinity;
     if (this.#request) this.#request.sent = false;
-    if (this.#anonymous) return '?watch';
+    if (this.#anonymous) return this.#isWall ? '?watch' : '?watch&brief';
     return this.absence ? '?brief&join=false' : '?brief';
   }
 
@@ -259,7 +262,7 @@ export class RaceClient {
     this.#fetchAt = Infinity;
     try {
       /** @type {Stored} */
-      const stored = await api('GET', `/results/${id}`);
+      const stored = await api('GET', `/results/${id}${format === 'tournament' ? '?brief' : ''}`);
       if (this.room?.result !== id) return;
       const viewer = this.#anonymous ? null : this.playerId;
       this.#setResult(this.result?.room ?? roomAtEnd(this.room, stored, viewer), stored, stored);

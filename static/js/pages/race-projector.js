@@ -17,7 +17,7 @@ const client = new RaceClient(byId('projector').dataset.code ?? '', {
   onRefused: (detail) => toast(sentence(detail)),
   onPlayerInDoubt: ignore,
   onGone: () => location.reload(),
-});
+}, { isWall: true });
 const hostControls = new HostControls(client);
 const wall = new Wall(client);
 

@@ -104,7 +104,7 @@ async fn a_seat_of_a_large_room_hears_of_the_leaders_and_its_neighbours_and_a_wa
 }
 
 #[tokio::test]
-async fn a_brief_socket_is_told_only_its_part_of_a_tournament_unless_it_hosts_or_watches() {
+async fn a_brief_socket_is_told_only_its_part_of_a_tournament_unless_it_hosts() {
     let site = Site::start().await;
     let host = site.player("Host").await;
     let code = host.race(json!({"seconds": 60, "tiles": "sealed", "seats": 50, "rounds": 2})).await;
@@ -119,10 +119,29 @@ async fn a_brief_socket_is_told_only_its_part_of_a_tournament_unless_it_hosts_or
     assert_eq!((column(&room["seats"], "/player/name"), &room["seat_count"]), (json!(names), &json!(50)));
     assert_eq!(column(&room["table"], "/rank"), json!(Vec::from_iter((1..=10).chain(13..=17))));
 
-    for (player, query) in [(fifteenth, ""), (fifteenth, "?brief&watch"), (&host, "?brief")] {
+    let lengths = |room: &Value| ["seats", "table"].map(|list| room[list].as_array().unwrap().len());
+    let mut watcher = site.try_socket(&code, "?brief&watch", &[]).await.unwrap();
+    assert_eq!(lengths(&watcher.next("room").await), [32, 10]);
+    for (player, query) in [(fifteenth, ""), (fifteenth, "?watch"), (&host, "?brief")] {
         let room = player.try_socket(&code, query, &[]).await.unwrap().next("room").await;
-        assert_eq!(["seats", "table"].map(|list| room[list].as_array().unwrap().len()), [50; 2], "{query}");
+        assert_eq!(lengths(&room), [50; 2], "{query}");
     }
+
+    let mut phone = fifteenth.try_socket(&code, "?brief", &[]).await.unwrap();
+    let mut desk = host.try_socket(&code, "?brief&watch", &[]).await.unwrap();
+    desk.say("start_now").await;
+    count_down(&site, &mut phone).await;
+    assert_eq!(column(&phone.room("running").await["seats"], "/player/name"), json!(["P15"]));
+    assert_eq!(column(&watcher.next("standings").await["standings"], "/rank"), json!(Vec::from_iter(1..=8)));
+
+    // That someone whom the phone does not list has left is no news to it.
+    seats[39].1.say("leave").await;
+    desk.until("room", |room| room["seats"][39]["left"] == true).await;
+    // A request of its own lets through whatever the pace was holding back.
+    phone.say("ready").await;
+    phone.catch_up().await;
+    site.advance(seconds(60));
+    assert_eq!(phone.next("room").await["status"], "finished");
 }
 
 #[tokio::test]

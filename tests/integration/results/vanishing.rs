@@ -72,7 +72,7 @@ async fn a_hidden_games_place_is_seen_only_by_its_player() {
     let game = site.get(&path).await.expect(200)["games"][0]["game"].take();
     site.database.admin(&["hide-game", game.as_str().unwrap()]).await;
     assert_ada_is_gone(&site, &racers, &path, true).await;
-    assert_eq!(csv(&site, &format!("{path}/table/csv"), 1).await[1], "1,Ada,100,");
+    assert_eq!(csv(&site, &format!("{path}/table/csv"), 2).await[1], "1,Ada,100,");
     assert!(listed(&site, &racers[0], "").await.is_empty());
     assert_eq!(listed(&racers[0], &racers[0], "").await, [&*path]);
     assert_says(&words(&racers[0], &path).await, &["Ada wins", "Only you can see your place."]);

@@ -121,6 +121,10 @@ impl RoundPage {
         place.racer.is(self.viewer.as_ref())
     }
 
+    fn points(&self, place: &KeptPlace) -> String {
+        text::points_among(place.points, self.result.places.iter().map(|place| place.points))
+    }
+
     /// What the table cannot say by itself.
     fn notes(&self) -> impl Iterator<Item = &'static str> {
         let KeptResult { round, places, .. } = &self.result;
@@ -173,6 +177,11 @@ impl TablePage {
             3..=5 => " wide",
             _ => " widest",
         }
+    }
+
+    fn points(&self, millionths: &u32) -> String {
+        let totals = self.result.table.iter().map(|total| total.points);
+        text::points_among(*millionths, totals.chain(self.earned.iter().flatten().flatten().copied()))
     }
 
     fn is_own(&self, total: &Total) -> bool {

@@ -44,12 +44,11 @@ export class Lobby {
     const hadFocus = byId('lobby').contains(document.activeElement);
 
     if (room !== this.#room) {
-      if (this.#room?.round === round && seats.length <= SMALL_ROOM) announceChanges(this.#room.seats, seats);
+      if (this.#room?.round === round && room.seat_count <= SMALL_ROOM) announceChanges(this.#room.seats, seats);
       // In a long list, one's own name comes first.
       const listed = own && seats.length > SMALL_ROOM ? [...new Set([own, ...seats])] : seats;
       const rows = listed.map((seat) => this.#row(room, seat, visitor.hosts));
-      const unlisted = room.seat_count - seats.length;
-      const note = unlisted > 0 ? `and ${unlisted} more` : seats.length === 0 && 'Nobody has sat down yet.';
+      const note = unlistedNote(room);
       fill(byId('seats'), ...rows, note && h('li', { class: 'muted' }, note));
     }
     this.#room = room;
@@ -108,6 +107,12 @@ export class Lobby {
       isHost && !isOwn && removeButton(this.#client, seat),
     );
   }
+}
+
+/** @param {Room} room */
+function unlistedNote({ seats, seat_count: count }) {
+  if (seats.length === 0) return count > 0 ? `${count} have joined.` : 'Nobody has sat down yet.';
+  return count > seats.length && `and ${count - seats.length} more`;
 }
 
 /** @param {Room} room */

@@ -4,14 +4,7 @@ import { offersNextRound, whyWatching } from '../../core/race-status.js';
 import { ordinal } from '../../core/race.js';
 import { tableText } from '../../core/result-text.js';
 import {
-  botsAmong,
-  excerpt,
-  formatPoints,
-  isOver,
-  ownRound,
-  pointsWriter,
-  progress,
-  tableVerdict,
+  excerpt, formatPoints, isOver, ownRound, pointsWriter, progress, tableVerdict,
 } from '../../core/tournament.js';
 import { byId, fill, h, setText, withName } from '../common/dom.js';
 import { copyButton } from '../common/share.js';
@@ -19,18 +12,14 @@ import { botBadge, racerName } from './labels.js';
 import { showNextStart } from './next-start.js';
 import { podium } from './podium.js';
 
-/** @import { Result, Room, Total } from '../../core/race.js' */
+/** @import { Room, Total } from '../../core/race.js' */
 /** @import { Visitor } from '../../core/race-status.js' */
 /** @import { RaceClient } from '../../io/race-client.js' */
 
-/**
- * @param {Total[]} table
- * @param {Set<string>} bots
- */
-export function tablePodium(table, bots) {
-  const step = (/** @type {Total} */ { player, points }) => {
-    const badge = botBadge({ bot: bots.has(player.id) });
-    return { name: player.name, figure: `${formatPoints(points)} points`, badge };
+/** @param {Total[]} table */
+export function tablePodium(table) {
+  const step = (/** @type {Total} */ { player, bot, points }) => {
+    return { name: player.name, figure: `${formatPoints(points)} points`, badge: botBadge({ bot }) };
   };
   return podium(table.filter(({ points }) => points > 0).map(step));
 }
@@ -38,16 +27,15 @@ export function tablePodium(table, bots) {
 export class Table {
   #client;
   #shown = '';
-  #copy;
 
   /** @param {RaceClient} client */
   constructor(client) {
     this.#client = client;
-    this.#copy = copyButton('Copy as text', () => {
-      const { id, stored } = /** @type {Result} */ (client.result);
-      return tableText(/** @type {any} */ (stored), `${location.origin}/results/${id}/table`, client.playerId);
+    const copy = copyButton('Copy as text', () => {
+      const room = /** @type {Room} */ (client.room);
+      return tableText(room, `${location.origin}/results/${room.result}/table`, client.playerId);
     });
-    byId('table-actions').prepend(this.#copy);
+    byId('table-actions').prepend(copy);
   }
 
   /**
@@ -69,7 +57,6 @@ export class Table {
     // Beside the host's own "Start the next round", the players' words would be mistaken for it.
     setText(byId('rejoin'), visitor.hosts ? 'Take a seat' : 'Play the next round');
     byId('rejoin').classList.toggle('primary', !visitor.hosts);
-    this.#copy.hidden = !result?.stored;
     byId('table-actions').hidden = !isOver(room);
     byId('table-csv', HTMLAnchorElement).href = `/api/v1/results/${room.result}/table/csv`;
     byId('table-page', HTMLAnchorElement).href = `/results/${room.result}/table`;
@@ -82,10 +69,9 @@ export class Table {
     const shown = JSON.stringify([table, you, room.result, title, Boolean(result?.stored)]);
     if (this.#shown === (this.#shown = shown)) return;
     fill(byId('table-title'), name ? withName(title, name) : title);
-    const bots = botsAmong([...room.seats, ...standings]);
-    fill(byId('table-podium'), isOver(room) && tablePodium(table, bots));
+    fill(byId('table-podium'), isOver(room) && tablePodium(table));
     const earned = new Map(standings.map(({ player, points }) => [player.id, points]));
-    fill(byId('totals'), ...rows(excerpt(table, you), you, earned, bots));
+    fill(byId('totals'), ...rows(excerpt(table, you), you, earned));
   }
 
   /** @param {number} now The server's time. */
@@ -98,20 +84,19 @@ export class Table {
  * @param {(Total | null)[]} totals
  * @param {string | null} you
  * @param {Map<string, number | undefined>} earned In the last round, by player.
- * @param {Set<string>} bots
  */
-function rows(totals, you, earned, bots) {
+function rows(totals, you, earned) {
   const figures = totals.flatMap((total) => (total ? [total.points, earned.get(total.player.id) ?? 0] : []));
   const write = pointsWriter(figures);
   return totals.map((total) => {
     if (!total) return h('tr', {}, h('td', { class: 'gap', colspan: 4 }, '⋯'));
-    const { rank, player, points } = total;
+    const { rank, player, bot, points } = total;
     const gain = earned.get(player.id);
     return h(
       'tr',
       { class: player.id === you && 'you' },
       h('td', {}, String(rank)),
-      h('th', { scope: 'row' }, h('span', {}, racerName(player.name), botBadge({ bot: bots.has(player.id) }))),
+      h('th', { scope: 'row' }, h('span', {}, racerName(player.name), botBadge({ bot }))),
       h('td', { class: 'number muted' }, gain === undefined ? '–' : `+${write(gain)}`),
       h('td', { class: 'number' }, write(points)),
     );

@@ -5,15 +5,7 @@ import { matchVerdict } from '../../core/match.js';
 import { verdict } from '../../core/race-result.js';
 import { rivalsOf } from '../../core/race-rivals.js';
 import { briefing } from '../../core/race-status.js';
-import {
-  botsAmong,
-  isOver,
-  pointsWriter,
-  progress,
-  showsTable,
-  tableVerdict,
-  takesNewcomers,
-} from '../../core/tournament.js';
+import { isOver, pointsWriter, progress, showsTable, tableVerdict, takesNewcomers } from '../../core/tournament.js';
 import { slideTime } from '../board/motion.js';
 import { byId, fill, h, setText, withName } from '../common/dom.js';
 import { confetti } from '../play/confetti.js';
@@ -126,11 +118,10 @@ export class Wall {
    */
   #showPoints(room, standings) {
     const earned = new Map(isOver(room) ? [] : standings.map(({ player, points }) => [player.id, points]));
-    const [bots, write] = [botsAmong(room.seats), pointsWriter(room.table.map(({ points }) => points))];
-    const rows = room.table.map(({ rank, player, points }) => {
+    const write = pointsWriter(room.table.map(({ points }) => points));
+    const rows = room.table.map(({ rank, player, bot, points }) => {
       // After one round it would only repeat the total.
       const gain = room.round > 1 && earned.get(player.id);
-      const bot = bots.has(player.id);
       return { rank, player, bot, figure: write(points), gain: gain ? `+${Math.round(gain)}` : '' };
     });
     this.#showTable('Points', rows);
@@ -164,7 +155,6 @@ export class Wall {
     const { title, name } = headline;
     if (this.#shownEnding === (this.#shownEnding = JSON.stringify([room.result, title, table.slice(0, 3)]))) return;
     fill(byId('verdict'), name ? withName(title, name) : title);
-    const steps = format === 'tournament' ? tablePodium(table, botsAmong(room.seats)) : racePodium(room, standings);
-    fill(byId('podium'), steps);
+    fill(byId('podium'), format === 'tournament' ? tablePodium(table) : racePodium(room, standings));
   }
 }
