@@ -146,9 +146,8 @@ impl RaceRoom {
 
     /// Cut to what a phone shows. Only a lobby has a list of names, so elsewhere a part of one is of no use.
     pub fn brief_for(view: &RoomView, viewer: Option<Who>) -> Self {
-        let room = &view.race.room;
-        let arrivals = if room.is_lobby() || room.seats.len() <= ARRIVALS { ARRIVALS } else { 0 };
-        Self::listing(view, viewer, arrivals, TOP_LINES)
+        let has_names = view.status == Status::Lobby || view.race.room.seats.len() <= ARRIVALS;
+        Self::listing(view, viewer, if has_names { ARRIVALS } else { 0 }, TOP_LINES)
     }
 
     /// With so many of the latest seats and of the table's first lines, and the viewer's own part of each.
