@@ -6,7 +6,7 @@ use super::{
     Conn, Error, Result, Store,
     columns::{self, Cells, Flag, SeedText, Time, Trail},
     ratings,
-    rows::{PlayerRow, PositionRow},
+    rows::{PlayerRow, PositionRow, RacerRow},
     sql::values,
     versioned::{Versioned, list},
 };
@@ -14,7 +14,7 @@ use crate::{
     engine::Size,
     ids::{GameId, PlayerSerial, RaceSerial, ResultId},
     player::{Code, Player},
-    race::{Dealing, Format, Phase, Play, Race, RaceSettings, Racer, Room, Seat, SeatGame, Strength},
+    race::{Dealing, Format, Phase, Play, Race, RaceSettings, Racer, Room, Seat, SeatGame},
     sealed::Ending,
 };
 
@@ -65,8 +65,8 @@ impl SettingsRow {
 struct SeatRow {
     race: RaceSerial,
     number: i64,
-    player: Option<PlayerSerial>,
-    strength: Option<Strength>,
+    #[sqlx(flatten)]
+    racer: RacerRow,
     ready: Flag,
     away: Flag,
     seen_at: Time,
@@ -118,24 +118,25 @@ impl Versioned for Race {
         let games = seat_games(conn, &those(|room| room.settings.is_sealed() && !room.is_lobby())).await?;
         let query = "SELECT race, player FROM removals WHERE race IN (VALUES ...) ORDER BY race, player";
         let removed: Vec<(RaceSerial, PlayerSerial)> = values(query, list(&tournaments)).all(conn).await?;
-        let query = "SELECT race, number, player, strength, ready, away, seen_at, has_left, score, move_count, board,
-                            moves, trail, game, sits_out, points, total_score
-                     FROM seats WHERE race IN (VALUES ...) ORDER BY race, number";
+        let query = "SELECT race, number, serial, id, name, bot, banned, created_at, strength, ready, away, seen_at,
+                            has_left, score, move_count, board, moves, trail, game, sits_out, points, total_score
+                     FROM seats LEFT JOIN players ON serial = player
+                     WHERE race IN (VALUES ...) AND COALESCE(banned, 0) = 0 ORDER BY race, number";
         let seats: Vec<SeatRow> = values(query, list(serials)).all(conn).await?;
         let makers = races.iter().filter(|race| race.room.settings.is_tournament()).filter_map(|race| race.room.maker);
-        let players = players(conn, &Vec::from_iter(seats.iter().filter_map(|seat| seat.player).chain(makers))).await?;
+        let makers = players(conn, &Vec::from_iter(makers)).await?;
 
         for seat in seats {
             let room = room_of(&mut races, seat.race)?;
-            let seat = read_seat(seat, room, &players, &games);
-            room.seats.extend(seat);
+            let seat = read_seat(seat, room, &games)?;
+            room.seats.push(seat);
         }
         for (race, player) in removed {
             room_of(&mut races, race)?.removed.push(player);
         }
         for race in tournaments {
             let room = room_of(&mut races, race)?;
-            room.organiser = room.maker.and_then(|maker| Some(players.get(&maker)?.id));
+            room.organiser = room.maker.and_then(|maker| Some(makers.get(&maker)?.id));
         }
         let matches = races.iter_mut().filter(|race| matches.contains(&race.serial)).map(|race| &mut race.room);
         read_ratings(conn, matches.collect()).await?;
@@ -217,23 +218,13 @@ fn read_race(row: RaceRow) -> Result<Race> {
     Ok(Race { serial: row.serial, code: row.code, version: row.version, room })
 }
 
-/// `None` if its player has gone.
-fn read_seat(
-    row: SeatRow,
-    room: &Room,
-    players: &HashMap<PlayerSerial, Player>,
-    games: &HashMap<GameId, SeatGame>,
-) -> Option<Seat> {
-    let racer = match row.player {
-        Some(player) => Racer::Person(players.get(&player)?.clone()),
-        None => Racer::Opponent(row.strength?),
-    };
+fn read_seat(row: SeatRow, room: &Room, games: &HashMap<GameId, SeatGame>) -> Result<Seat> {
     let opening = if row.game.is_some() || row.sits_out.0 { None } else { room.opening() };
     let position = row.position.position();
     let moves = || columns::unpack_moves(&row.moves, position.move_count.into());
-    Some(Seat {
+    Ok(Seat {
         number: row.number as u32,
-        racer,
+        racer: row.racer.read()?,
         ready: row.ready.0,
         away: row.away.0,
         seen_at: row.seen_at.0,

@@ -1,12 +1,15 @@
 //! Groups of columns that several queries read.
 
-use super::columns::{self, Cells, Flag, MatchOutcome, SeedText, Time};
+use super::{
+    Error, Result,
+    columns::{self, Cells, Flag, MatchOutcome, SeedText, Time},
+};
 use crate::{
     engine::Position,
     game::PlayedGame,
     ids::{PlayerId, PlayerSerial, ResultId},
     player::{Player, PlayerRef},
-    race::{Encounter, RatedMatch, Rating},
+    race::{Encounter, Racer, RatedMatch, Rating, Strength},
     ranking::Average,
 };
 
@@ -23,6 +26,30 @@ pub struct PlayerRow {
 impl From<PlayerRow> for Player {
     fn from(PlayerRow { serial, id, name, bot, banned, created_at }: PlayerRow) -> Self {
         Self { serial, id, name, bot: bot.0, banned: banned.0, created_at: created_at.0 }
+    }
+}
+
+/// A player's columns, or else a `strength`.
+#[derive(sqlx::FromRow)]
+pub struct RacerRow {
+    serial: Option<PlayerSerial>,
+    id: Option<PlayerId>,
+    name: Option<String>,
+    bot: Option<Flag>,
+    banned: Option<Flag>,
+    created_at: Option<Time>,
+    strength: Option<Strength>,
+}
+
+impl RacerRow {
+    pub fn read(self) -> Result<Racer> {
+        let opponent = self.strength.map(Racer::Opponent);
+        opponent.or_else(|| self.player().map(Racer::Person)).ok_or(Error::Damaged("a racer"))
+    }
+
+    fn player(self) -> Option<Player> {
+        let (bot, banned, created_at) = (self.bot?.0, self.banned?.0, self.created_at?.0);
+        Some(Player { serial: self.serial?, id: self.id?, name: self.name?, bot, banned, created_at })
     }
 }
 

@@ -2,13 +2,14 @@
 
 use sqlx::AssertSqlSafe;
 
-use super::rows::{PlaceRow, PlayRow, RacerRow, RoundRow, SELECT_PLACES, SELECT_ROUNDS, SELECT_TOTALS, TotalRow};
+use super::rows::{PlaceRow, PlayRow, RoundRow, SELECT_PLACES, SELECT_ROUNDS, SELECT_TOTALS, TotalRow};
 use crate::{
     ids::{GameId, ResultId, ResultSerial},
     player::Player,
     race::{Earned, KeptPlace, KeptResult, OwnResult, Play, Racer, ResultShare, Rivalry, Round, Total},
     store::{
         Conn, Result, Store, ratings,
+        rows::RacerRow,
         sql::{Sql, row, sql, values},
     },
 };

@@ -3,14 +3,13 @@
 use crate::{
     engine::{Position, Spawn},
     game::{PlayedGame, Tiles},
-    ids::{GameId, PlayerId, PlayerSerial, RaceSerial, ResultId, ResultSerial},
-    player::Player,
-    race::{KeptPlace, Play, Racer, Round, Strength, Total},
+    ids::{GameId, RaceSerial, ResultId, ResultSerial},
+    race::{KeptPlace, Play, Round, Total},
     store::{
         Error, Result,
         columns::{self, Cells, Flag, SeedText, Time, Trail},
         race_rows::SettingsRow,
-        rows::PositionRow,
+        rows::{PositionRow, RacerRow},
     },
 };
 
@@ -54,30 +53,6 @@ impl RoundRow {
             started_at: self.started_at.0,
             ended_at: self.ended_at.0,
         })
-    }
-}
-
-/// A player's columns, or else a `strength`.
-#[derive(sqlx::FromRow)]
-pub struct RacerRow {
-    serial: Option<PlayerSerial>,
-    id: Option<PlayerId>,
-    name: Option<String>,
-    bot: Option<Flag>,
-    banned: Option<Flag>,
-    created_at: Option<Time>,
-    strength: Option<Strength>,
-}
-
-impl RacerRow {
-    pub fn read(self) -> Result<Racer> {
-        let opponent = self.strength.map(Racer::Opponent);
-        opponent.or_else(|| self.player().map(Racer::Person)).ok_or(Error::Damaged("a racer"))
-    }
-
-    fn player(self) -> Option<Player> {
-        let (bot, banned, created_at) = (self.bot?.0, self.banned?.0, self.created_at?.0);
-        Some(Player { serial: self.serial?, id: self.id?, name: self.name?, bot, banned, created_at })
     }
 }
 
