@@ -19,6 +19,8 @@ const MAX_WAITING: usize = 32_768;
 /// How often the clock is looked at while nothing is asked.
 const TICK: Duration = Duration::from_millis(40);
 const REST_AFTER_FAILURE: Duration = Duration::from_millis(500);
+/// A row that has been held for less than this is most likely in another instance's turn, and about to come free.
+const SOON_FREE: Duration = Duration::from_millis(200);
 
 /// An instance's copy of one live thing, with the requests that wait to be stored and the clients that follow it.
 pub trait LiveCopy: Send + Sync + 'static {
@@ -193,8 +195,14 @@ impl<K: Kind> Coordinator<K> {
             let now = self.now();
             self.copies.retain(|_, entry| entry.copy.is_wanted(now));
             metrics::gauge!(K::GAUGE).set(self.copies.len() as f64);
-            sleep(if result.is_err() { REST_AFTER_FAILURE } else { K::rest(began.elapsed()) }).await;
+            sleep(if result.is_err() { REST_AFTER_FAILURE } else { self.rest(began.elapsed()) }).await;
         }
+    }
+
+    /// The shortest one while work is put off, or two instances that rest alike would collide turn after turn.
+    fn rest(&self, turn: Duration) -> Duration {
+        let mut held = self.copies.values().filter_map(|entry| entry.held_since);
+        K::rest(if held.any(|since| since.elapsed() < SOON_FREE) { Duration::ZERO } else { turn })
     }
 
     /// As precise as the database, so that what is stored reads back equal.
