@@ -52,10 +52,19 @@ pub fn points(millionths: impl Borrow<u32>) -> String {
     race::points(*millionths.borrow()).to_string()
 }
 
-/// Points in a table whose digits line up: all with two decimals, unless `all` are whole.
-pub fn points_among(millionths: u32, mut all: impl Iterator<Item = u32>) -> String {
-    let decimals = if all.all(|other| race::points(other).fract() == 0.0) { 0 } else { 2 };
-    format!("{:.decimals$}", race::points(millionths))
+/// How a table writes its points so that their digits line up: all with two decimals, unless all are whole.
+pub struct PointsWriter {
+    decimals: usize,
+}
+
+impl PointsWriter {
+    pub fn of(mut all: impl Iterator<Item = u32>) -> Self {
+        Self { decimals: if all.all(|millionths| race::points(millionths).fract() == 0.0) { 0 } else { 2 } }
+    }
+
+    pub fn write(&self, millionths: impl Borrow<u32>) -> String {
+        format!("{:.*}", self.decimals, race::points(*millionths.borrow()))
+    }
 }
 
 /// A time in which tenths matter: 7:05.3, or 1:07:05.3.

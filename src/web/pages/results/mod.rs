@@ -121,8 +121,8 @@ impl RoundPage {
         place.racer.is(self.viewer.as_ref())
     }
 
-    fn points(&self, place: &KeptPlace) -> String {
-        text::points_among(place.points, self.result.places.iter().map(|place| place.points))
+    fn points_writer(&self) -> text::PointsWriter {
+        text::PointsWriter::of(self.result.places.iter().map(|place| place.points))
     }
 
     /// What the table cannot say by itself.
@@ -179,9 +179,9 @@ impl TablePage {
         }
     }
 
-    fn points(&self, millionths: &u32) -> String {
+    fn points_writer(&self) -> text::PointsWriter {
         let totals = self.result.table.iter().map(|total| total.points);
-        text::points_among(*millionths, totals.chain(self.earned.iter().flatten().flatten().copied()))
+        text::PointsWriter::of(totals.chain(self.earned.iter().flatten().flatten().copied()))
     }
 
     fn is_own(&self, total: &Total) -> bool {
