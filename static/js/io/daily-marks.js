@@ -37,7 +37,7 @@ export function marksOf(date) {
  * @param {string} date
  */
 export async function loadMarks(date) {
-  await Promise.all([loadHouse(date).then(tell), loadOtherDays()]);
+  await Promise.all([loadHouse(date).then((isNew) => isNew && tell()), loadOtherDays()]);
 }
 
 async function loadOtherDays() {

@@ -16,8 +16,10 @@ export const houseMarks = (date) => known.get(date) ?? [];
 /**
  * Asks until the server has given them once, so a failure only waits for the next call.
  * @param {string} date
+ * @returns Whether this call has brought them.
  */
 export async function loadHouse(date) {
   const answer = known.has(date) ? null : await api('GET', `/daily/${date}/house`).catch(() => null);
   if (answer) known.set(date, answer.scores.map((/** @type {Mark} */ bot) => ({ ...bot, kind: 'house' })));
+  return Boolean(answer);
 }
