@@ -204,7 +204,9 @@ test('a phone that is told only a part of the seats counts them all, and finds i
   for (let number = 1; number <= 14; number++) await simulatedRacer(site, t, `Pupil ${number}`, code);
   const page = await joinAs(t, code, 'Fay');
   await page.getByText('You are in.').waitFor();
-  for (let number = 16; number <= 50; number++) await simulatedRacer(site, t, `Pupil ${number}`, code);
+  for (let number = 16; number <= 49; number++) await simulatedRacer(site, t, `Pupil ${number}`, code);
+  const last = await newPlayer(site, 'Gil');
+  await openAs(site, t, last, `/race/${code}`);
   await page.locator('#seat-count', { hasText: '50 of 60' }).waitFor();
   const rows = await page.locator('#seats li').allTextContents();
   assert.deepEqual([rows.length, rows[0], rows.at(-1)], [34, 'FayyouHere', 'and 17 more']);
@@ -215,4 +217,11 @@ test('a phone that is told only a part of the seats counts them all, and finds i
   await withTimeHeld(site, () => page.locator('#own-place', { hasText: '15th of 50' }).waitFor());
   const ranks = await page.locator('#totals td:first-child').allTextContents();
   assert.equal(ranks.join(' '), '1 2 3 ⋯ 13 14 15 16 17');
+
+  // The result that the page has fetched holds only the part around its last player.
+  await withTimeHeld(site, async () => {
+    await page.locator('#totals .you', { hasText: '+0' }).waitFor();
+    await site.signIn(await page.context().newPage(), last);
+    await page.locator('#totals .you', { hasText: 'Gil' }).getByText('+0').waitFor();
+  });
 });

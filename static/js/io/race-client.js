@@ -120,6 +120,8 @@ export class RaceClient {
     this.playerId = playerId;
     this.#anonymous = watch || !playerId;
     this.#request = null;
+    // A brief result was cut for whoever fetched it.
+    if (this.room?.format === 'tournament') [this.result, this.#fetchAt] = [null, 0];
     this.absence = watch ? 'watching' : (this.#savedAbsence() ?? (stand ? 'watching' : null));
     this.#setGame(null);
     this.#socket.connect();
