@@ -30,14 +30,20 @@ export async function withTimeHeld(site, work) {
   await Promise.all([work().finally(() => (isDone = true)), held]);
 }
 
-/** Plays a sealed game, each time for the most points, until it has scored `least`. Gives the board then. */
+const stepsFrom = (cells) => [...'LDRU'].map((move) => slideStep(cells, move)).filter(Boolean);
+const mostPoints = (cells) => Math.max(0, ...stepsFrom(cells).map(({ gained }) => gained));
+
+/**
+ * Plays a sealed game until it has scored `least`, and gives the board then. Each move is for the most points, now or
+ * else with the next, as a crowded board can fill before its first merge.
+ */
 export async function playSealed(page, least = 4) {
   await dealt(page);
   for (;;) {
     const board = await readBoard(page);
     if (board.score >= least) return board;
-    const steps = [...'LDRU'].map((move) => slideStep(board.cells, move)).filter(Boolean);
-    const [step] = steps.sort((a, b) => b.gained - a.gained);
+    const steps = stepsFrom(board.cells);
+    const [step] = steps.sort((a, b) => b.gained - a.gained || mostPoints(b.after) - mostPoints(a.after));
     assert.ok(step, `the game is over at ${board.score}`);
     await page.keyboard.press(KEYS[step.action]);
     // The slide shows at once, and the new tile when the server has dealt it.
