@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { Game } from '../../static/js/core/game.js';
 import { simpleGame } from '../js/support.js';
 import { DAY, button, resume, shows, store, stored, swipe } from './games.js';
-import { PHONE, assertAccessible, press, pressQuickly, readBoard, useSite } from './harness.js';
+import { PHONE, assertAccessible, press, pressQuickly, readBoard, resize, useSite } from './harness.js';
 import { installed, openLine } from './line.js';
 import { assertFitsWidth, newPlayer, openAs, signOut, submitRun } from './players.js';
 import { playByApi } from './sealed-games.js';
@@ -89,7 +89,7 @@ test('in a wide window the header and its menus line up with the outer columns',
   const page = await site.open(t, '/');
   await button(page, 'You').click();
   for (const [width, height] of [[1200, 900], [1366, 657], [1920, 1080]]) {
-    await page.setViewportSize({ width, height });
+    await resize(page, width, height);
     const parts = ['.brand', '#today h2', '#menu-you', '.hud'].map((part) => page.locator(part).boundingBox());
     const [brand, today, menu, hud] = await Promise.all(parts);
     assert.ok(Math.abs(brand.x - today.x) < 1, `at ${width}`);

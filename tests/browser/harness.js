@@ -153,20 +153,35 @@ export function useSite(serverOptions) {
   return site;
 }
 
+/** Runs in the page. */
+function finishAnimations() {
+  for (const animation of document.getAnimations()) {
+    if (animation.effect.getComputedTiming().endTime !== Infinity) animation.finish();
+  }
+}
+
+/** Gives the window another size, and waits until everything lies where it will stay. */
+export async function resize(page, width, height) {
+  await page.setViewportSize({ width, height });
+  // A script that fits something to the window does so in the next frame.
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  await page.evaluate(finishAnimations);
+}
+
+/** Runs in the page. */
+async function findViolations() {
+  // Preloading fetches the stylesheets by script, for rules that do not apply here.
+  const { violations } = await window.axe.run({ preload: false });
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}
+
 /** Fails on any violation that axe-core finds in the page as it stands, light or dark. */
 export async function assertAccessible(page) {
   await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
-    const violations = await page.evaluate(async () => {
-      // Half-faded text would be judged on its contrast.
-      for (const animation of document.getAnimations()) {
-        if (animation.effect.getComputedTiming().endTime !== Infinity) animation.finish();
-      }
-      // Preloading fetches the stylesheets by script, for rules that do not apply here.
-      const { violations } = await window.axe.run({ preload: false });
-      return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-    });
+    // Half-faded text would be judged on its contrast. One call leaves no time for a new fade to begin.
+    const violations = await page.evaluate(`(${finishAnimations})(), (${findViolations})()`);
     assert.deepEqual(violations, [], `${page.url()}, ${colorScheme}`);
   }
 }

@@ -8,7 +8,7 @@ import { contrast, difference, lightness, withDeuteranopia } from './colour.js';
 import {
   WON_AND_OVER, button, drawingOf, drawn, openBoard, pickName, resultFigures, resume, says, shows,
 } from './games.js';
-import { PHONE, assertAccessible, launchBrowser, press, pressQuickly, readBoard, useSite } from './harness.js';
+import { PHONE, assertAccessible, launchBrowser, press, pressQuickly, readBoard, resize, useSite } from './harness.js';
 import { newPlayer } from './players.js';
 import { firstLoad } from './weight.js';
 
@@ -37,7 +37,7 @@ test('the board, the score and the controls fit each screen without scrolling', 
     await page.goto(path);
     await readBoard(page);
     for (const [width, height] of SCREENS) {
-      await page.setViewportSize({ width, height });
+      await resize(page, width, height);
       const overflow = await page.locator('html').evaluate((html) => [html.scrollWidth, html.scrollHeight]);
       // On a phone, what is on today begins in view and goes on below.
       const scrolls = path === '/' && width < 1200;

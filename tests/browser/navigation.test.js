@@ -3,7 +3,7 @@ import { test } from 'node:test';
 
 import { Game } from '../../static/js/core/game.js';
 import { DAY, button, resume, shows, stored } from './games.js';
-import { PHONE, assertAccessible, press, useSite } from './harness.js';
+import { PHONE, assertAccessible, press, resize, useSite } from './harness.js';
 import { assertFitsWidth, newPlayer, openAs, submitRun } from './players.js';
 import { playByApi } from './sealed-games.js';
 
@@ -24,7 +24,7 @@ test('the header is one line at every width, with the name and the four places',
   const page = await site.open(t, '/how-to-play');
   assert.deepEqual(await page.locator('.site nav button').allTextContents(), PLACES);
   for (const width of [320, 360, 374, 375, 390, 412, 479, 480, 768, 1366, 1920]) {
-    await page.setViewportSize({ width, height: 800 });
+    await resize(page, width, 800);
     assert.equal((await page.locator('.site').boundingBox()).height, 52, `at ${width}`);
     assert.ok(await page.locator('.brand').getByText('daily2048').isVisible());
     await assertFitsWidth(page);

@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 
-import { PHONE, assertAccessible, useSite } from './harness.js';
+import { PHONE, assertAccessible, resize, useSite } from './harness.js';
 import { assertEncodes, assertFitsWidth, dialogButton, newPlayer, openAs } from './players.js';
 import { button, codeOf, dealt, playSealed, simulatedRacer, skip, until, withTimeHeld } from './races.js';
 
 const site = useSite();
 const SMALL = { ...PHONE, viewport: { width: 320, height: 568 } };
-const WALLS = [{ width: 1366, height: 768 }, { width: 1920, height: 1080 }];
+const WALLS = [[1366, 768], [1920, 1080]];
 
 async function downloaded(page, name) {
   const [file] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name }).click()]);
@@ -24,8 +24,8 @@ async function joinAs(t, code, name) {
 
 /** Asserts that these lie on the screen, in type of at least a thirtieth of its height. */
 async function assertReadable(wall, selector) {
-  for (const size of WALLS) {
-    await wall.setViewportSize(size);
+  for (const [width, height] of WALLS) {
+    await resize(wall, width, height);
     const measure = (element) => {
       const { left, top, right, bottom } = element.getBoundingClientRect();
       const fits = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
@@ -33,7 +33,7 @@ async function assertReadable(wall, selector) {
     };
     const parts = await wall.evaluate(`[...document.querySelectorAll('${selector}')].map(${measure})`);
     assert.ok(parts.length > 0);
-    assert.deepEqual(parts.filter(({ fits, type }) => !fits || type < size.height / 30), []);
+    assert.deepEqual(parts.filter(({ fits, type }) => !fits || type < height / 30), []);
   }
 }
 

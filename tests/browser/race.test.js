@@ -3,7 +3,7 @@ import { test } from 'node:test';
 
 import { Game } from '../../static/js/core/game.js';
 import { simpleGame } from '../js/support.js';
-import { PHONE, assertAccessible, press, pressQuickly, readBoard, useSite } from './harness.js';
+import { PHONE, assertAccessible, press, pressQuickly, readBoard, resize, useSite } from './harness.js';
 import { dialogButton } from './players.js';
 import { againstABot, button, dealt, hostRoom, readyRacer, until } from './races.js';
 
@@ -99,7 +99,7 @@ test('a second tab follows the first, the board fits every screen, and leaving e
   await page.locator(`#board[data-cells="${game.cells}"]`).waitFor();
 
   for (const [width, height] of [[320, 568], [390, 844], [844, 390], [1366, 657]]) {
-    await page.setViewportSize({ width, height });
+    await resize(page, width, height);
     for (const part of ['#board', '#time', '#score', '.rival .board']) {
       const box = await page.locator(part).boundingBox();
       assert.ok(box.x >= 0 && box.x + box.width <= width && box.y + box.height <= height, `${part} at ${width}`);
@@ -164,7 +164,7 @@ test('with eight on a phone, every rival has digits and a name that can be read'
   await press(page, simpleGame((await exported()).seed, 4, 5).moves);
   // The width and height of a screen, and the least width of a rival's board on it.
   for (const [width, height, least] of [[390, 844, 80], [390, 664, 60], [320, 568, 55], [844, 390, 80]]) {
-    await page.setViewportSize({ width, height });
+    await resize(page, width, height);
     const measure = (cards) => {
       const fontSize = (element) => parseFloat(getComputedStyle(element).fontSize);
       return cards.map((card) => ({
@@ -173,7 +173,6 @@ test('with eight on a phone, every rival has digits and a name that can be read'
         digits: fontSize(card.querySelector('.board .tile')),
       }));
     };
-    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     const own = await page.locator('#board').boundingBox();
     assert.ok(own.width >= 280 && own.y + own.height <= height, `the player's board at ${width}×${height}`);
     for (const { board, name, digits } of await page.locator('.rival').evaluateAll(measure)) {

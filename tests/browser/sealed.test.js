@@ -3,7 +3,7 @@ import { test } from 'node:test';
 
 import { formatGap, formatSplit } from '../../static/js/core/sealed.js';
 import { WON_AND_OVER, button, openBoard, pickName, resultFigures, shows } from './games.js';
-import { PHONE, assertAccessible, press, readBoard, useSite } from './harness.js';
+import { PHONE, assertAccessible, press, readBoard, resize, useSite } from './harness.js';
 import {
   cellsOf, checkOf, circleUntil, device, inState, newPlayer, playByApi, playByKeys, playUpTo2048, resign, startGame,
 } from './sealed-games.js';
@@ -115,7 +115,7 @@ test('a split appears as its tile is made, beside the best, and all fits each sc
   assert.deepEqual(await shown(), [`256${formatSplit(milliseconds)}`, formatGap(milliseconds, best.milliseconds)]);
   await assertAccessible(page);
   for (const [width, height] of SCREENS) {
-    await page.setViewportSize({ width, height });
+    await resize(page, width, height);
     const overflow = await page.locator('html').evaluate((html) => [html.scrollWidth, html.scrollHeight]);
     assert.deepEqual(overflow, [width, height]);
   }
