@@ -13,7 +13,7 @@ use crate::{
     ids::{GameId, ResultId},
 };
 
-/// A person who has not moved for this many milliseconds no longer keeps a race open against one who has left it.
+/// A person who has not moved for this many milliseconds no longer keeps a casual race open against one who has left it.
 const IDLE: u32 = 60_000;
 /// How far apart two instances' clocks may be.
 const CLOCKS_DIFFER: TimeDelta = TimeDelta::seconds(1);
@@ -156,8 +156,10 @@ impl Room {
             return self.is_match_decided();
         }
         let is_idle = |seat: &Seat| {
-            let never_came = !seat.ready && !seat.has_moved() && !self.settings.is_tournament();
-            never_came || self.elapsed(now).saturating_sub(self.last_move_at(seat)) >= IDLE
+            let never_came = !seat.ready && !seat.has_moved();
+            let has_stopped = self.elapsed(now).saturating_sub(self.last_move_at(seat)) >= IDLE;
+            // In a tournament, a whole room can lose its network and must still get its time.
+            !self.settings.is_tournament() && (never_came || has_stopped)
         };
         let racing = || self.people().filter(|seat| seat.position().is_some());
         // Once someone has left, neither a bot nor an idler can hold the room.

@@ -112,6 +112,26 @@ fn one_who_is_removed_stays_out_and_one_who_leaves_can_come_back() {
 }
 
 #[test]
+fn one_who_leaves_ends_no_round_for_those_who_are_cut_off_but_a_bot_holds_none() {
+    let ten_minutes = RaceSettings::new(Size::Four, Some(600), None).unwrap().with_seats(Dealing::Sealed, None);
+    let mut table = Table::with(ten_minutes.unwrap().with_rounds(1, true).unwrap(), Some(60_000));
+    (1..=3).for_each(|player| table.join(player).unwrap());
+    table.command(Command::AddOpponent(Strength::Easy)).unwrap();
+    table.wait(60_000);
+    table.score(2, 4);
+    table.send(1, Event::Leave).unwrap();
+    (2..=3).for_each(|player| table.send(player, Event::Disconnect).unwrap());
+    table.wait(120_000);
+    table.stop_games();
+    assert!(!table.room.is_closing(table.now));
+
+    table.run_out_of_moves(2);
+    assert!(!table.room.is_closing(table.now));
+    table.run_out_of_moves(3);
+    assert_eq!(table.wait(0), Status::Finished);
+}
+
+#[test]
 fn a_lobby_lasts_until_a_distant_start() {
     let month = 30 * 86_400_000;
     let table = Table::with(sealed(8).with_rounds(1, true).unwrap(), Some(month));
