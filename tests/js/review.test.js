@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { costliest, examplesOf, luckInWords, peaks, turningPoint, verdict } from '../../static/js/core/review.js';
+import {
+  costliest, examplesOf, faultlessNote, luckInWords, peaks, turningPoint, verdict,
+} from '../../static/js/core/review.js';
 
 const step = (fields) => ({ loss: 0, stake: 0, luck: 0, grade: 'best', reasons: [], danger: 0, ...fields });
 
@@ -11,6 +13,11 @@ test('accuracy is the share of what was at stake that was kept, and luck is scal
   assert.equal(verdict([step()]).accuracy, 100);
   assert.equal(verdict([step({ loss: 20, stake: 10 })]).accuracy, 0);
   assert.deepEqual([0.9, -1.5, 2].map(luckInWords), ['ordinary', 'unkind', 'very kind']);
+});
+
+test('a game without a fault is not called sound beside an accuracy of 0', () => {
+  assert.equal(faultlessNote([step({ loss: 1, stake: 10, grade: 'good' })]), 'Every move was sound.');
+  assert.match(faultlessNote([step({ loss: 1, stake: 1, grade: 'good' })]), /little was at stake/);
 });
 
 /** 200 moves, with the grades of some and the danger of each. */

@@ -65,6 +65,15 @@ export function verdict(steps) {
   return { accuracy, luck: sum('luck') / Math.sqrt(Math.max(1, steps.length)) };
 }
 
+/**
+ * What to say of a game without a fault. Its accuracy can still be low, where small losses met small stakes.
+ * @param {Judged[]} steps
+ */
+export function faultlessNote(steps) {
+  if (verdict(steps).accuracy >= 50) return 'Every move was sound.';
+  return 'No move cost much, but little was at stake, so the accuracy says little.';
+}
+
 /** @param {number} luck In standard deviations. */
 export function luckInWords(luck) {
   if (Math.abs(luck) < 1) return 'ordinary';

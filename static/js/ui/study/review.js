@@ -2,7 +2,7 @@
 
 import { counted, formatNumber } from '../../core/format.js';
 import { sumHabits } from '../../core/habits.js';
-import { costliest, examplesOf, turningPoint, verdict } from '../../core/review.js';
+import { costliest, examplesOf, faultlessNote, turningPoint, verdict } from '../../core/review.js';
 import { ApiError, messageOf } from '../../io/api.js';
 import { busyNotice, waitWhileBusy } from '../../io/waiting.js';
 import { button, byId, fill, h, setText } from '../common/dom.js';
@@ -136,7 +136,7 @@ export class Review {
     const blameless = game.over && turn === null && note('The last moves were sound: no one move lost this game.');
     const opening = first
       ? section(turn === null ? 'The costliest move' : 'Where it began to go wrong', first, blameless)
-      : section('No mistakes', note('Every move was sound.'));
+      : section('No mistakes', note(faultlessNote(steps)));
     const showExample = (/** @type {Reason} */ reason) => {
       // From one example it goes on to the next.
       const examples = examplesOf(steps, reason);
