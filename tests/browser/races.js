@@ -92,7 +92,10 @@ export async function simulatedRacer(site, t, name, code) {
     return socket;
   };
   const socket = await page.evaluateHandle(connect, { token, code });
-  return { send: (message) => socket.evaluate((open, text) => open.send(text), JSON.stringify(message)) };
+  return {
+    send: (message) => socket.evaluate((open, text) => open.send(text), JSON.stringify(message)),
+    close: () => socket.evaluate((open) => open.close()),
+  };
 }
 
 export async function readyRacer(site, t, name, code) {

@@ -234,11 +234,15 @@ impl<'a> Field<'a> {
     }
 
     pub fn standings(&self) -> Vec<RaceStanding> {
+        // A brief room may not list the seat.
+        let tells_absence = self.room.settings.is_tournament() && self.room.is_running();
         let standing = |&(rank, seat, position): &(usize, &Seat, Position)| RaceStanding {
             rank,
             player: seat.player().into(),
             bot: seat.is_bot(),
             walked_out: self.room.is_match().then(|| self.room.has_walked_out(seat)),
+            away: (tells_absence && seat.away).then_some(true),
+            left: (tells_absence && seat.left).then_some(true),
             outcome: position.outcome(),
         };
         self.racers.iter().map(standing).collect()
@@ -263,6 +267,11 @@ pub struct RaceStanding {
     /// Only in a match: the player left or resigned while they could still move, which loses.
     #[serde(skip_serializing_if = "Option::is_none")]
     walked_out: Option<bool>,
+    /// As on the seat. Only during a tournament's round, and only if true, as is `left`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    away: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<bool>,
     #[serde(flatten)]
     outcome: Outcome,
 }

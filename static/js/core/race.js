@@ -60,6 +60,8 @@ import { slideStep, withSpawn } from './step.js';
  * @property {number} move_count
  * @property {boolean} over
  * @property {boolean} [walked_out] On the socket, only in a match.
+ * @property {true} [away] Like `left`, only during a tournament's round, where the room may not list the seat.
+ * @property {true} [left]
  * @property {number} [points] Like `rating`, only in a stored result.
  * @property {?RatingChange} [rating]
  */
@@ -76,7 +78,10 @@ import { slideStep, withSpawn } from './step.js';
  * @property {boolean} drawn
  */
 
-/** @typedef {Finish & {round: number, started_at: string, ended_at: string}} Stored From `GET /results/{id}`. */
+/**
+ * From `GET /results/{id}`.
+ * @typedef {Finish & {round: number, started_at: string, ended_at: string, table: Total[]}} Stored
+ */
 
 /**
  * @typedef {object} Result

@@ -41,12 +41,12 @@ class Card {
    * @param {boolean} animate
    */
   show({ player, bot, seat, standing }, size, animate) {
-    const hasLeft = seat?.left || standing?.walked_out;
+    const [hasLeft, isAway] = [seat?.left || standing?.left || standing?.walked_out, seat?.away || standing?.away];
     setText(this.#name, player.name);
     setText(this.#rating, seat?.rating ? describeRival(bot, seat.rating) : '');
     setText(this.#rank, String(standing?.rank ?? '–'));
     setText(this.#score, formatNumber(standing?.score ?? 0));
-    setText(this.#state, standing?.over ? 'Out' : hasLeft ? 'Left' : seat?.away ? 'Away' : '');
+    setText(this.#state, standing?.over ? 'Out' : hasLeft ? 'Left' : isAway ? 'Away' : '');
     this.element.classList.toggle('leads', standing?.rank === 1 && standing.score > 0);
     if (standing && standing.max_tile !== this.#maxTile) fill(this.#topTile, tileChip(standing.max_tile));
     this.#maxTile = standing?.max_tile ?? 0;
