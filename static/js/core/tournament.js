@@ -3,7 +3,7 @@
 import { counted, formatDuration, formatNumber } from './format.js';
 import { ordinal } from './race.js';
 
-/** @import { Finish, Room, Total } from './race.js' */
+/** @import { Finish, Room, Stored, Total } from './race.js' */
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 /** The server's break between rounds, with the next countdown. */
@@ -143,6 +143,16 @@ export function excerpt(table, you) {
   if (own <= LEADERS) return table.slice(0, Math.max(LEADERS, own + 1));
   // The player's own row must be in sight on a phone.
   return [...table.slice(0, 3), null, ...table.filter(({ rank }) => Math.abs(rank - own) <= 2)];
+}
+
+/**
+ * Whether the table on show has a player with points whom a brief result leaves out, as after several are removed.
+ * @param {Room} room
+ * @param {Stored} brief
+ */
+export function outgrows(room, brief) {
+  const isListed = (/** @type {Total} */ { player }) => brief.table.some((total) => total.player.id === player.id);
+  return showsTable(room) && excerpt(room.table, room.you).some((total) => total?.points && !isListed(total));
 }
 
 /**

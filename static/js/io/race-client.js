@@ -3,6 +3,7 @@
 
 import { Game } from '../core/game.js';
 import { MoveOutbox, resumeGame, roomAtEnd, withStandIns } from '../core/race.js';
+import { outgrows } from '../core/tournament.js';
 import { ApiError, api } from './api.js';
 import { noteRoom } from './own-rooms.js';
 import { Socket } from './socket.js';
@@ -258,14 +259,18 @@ export class RaceClient {
    * Gets what the socket does not tell: the details of a sealed round, or a result whose end this page has missed.
    * @param {Room} room
    */
-  async #fetchResult({ result: id, status, tiles, format }) {
+  async #fetchResult(room) {
+    const [{ result: id, status, tiles, format }, held] = [room, this.result?.stored];
     const isTold = this.result ? tiles === 'shared' && format === 'casual' : status !== 'lobby';
-    if (!id || isTold || this.result?.stored || performance.now() < this.#fetchAt) return;
+    if (!id || isTold || performance.now() < this.#fetchAt || (held && !outgrows(room, held))) return;
+    const isBrief = format === 'tournament' && !held;
     this.#fetchAt = Infinity;
     try {
       /** @type {Stored} */
-      const stored = await api('GET', `/results/${id}${format === 'tournament' ? '?brief' : ''}`);
+      const stored = await api('GET', `/results/${id}${isBrief ? '?brief' : ''}`);
       if (this.room?.result !== id) return;
+      // The whole one may still be needed.
+      if (isBrief) this.#fetchAt = 0;
       const viewer = this.#anonymous ? null : this.playerId;
       this.#setResult(this.result?.room ?? roomAtEnd(this.room, stored, viewer), stored, stored);
     } catch (error) {

@@ -66,7 +66,7 @@ export class Table {
     byId('table-review', HTMLAnchorElement).href = `/results/${room.result}/games/${played?.rank}`;
 
     const { title, name } = tableVerdict(room);
-    const shown = JSON.stringify([table, you, room.result, title, Boolean(result?.stored)]);
+    const shown = JSON.stringify([table, you, room.result, title, result?.stored?.standings.length]);
     if (this.#shown === (this.#shown = shown)) return;
     fill(byId('table-title'), name ? withName(title, name) : title);
     fill(byId('table-podium'), isOver(room) && tablePodium(table));
