@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { PHONE, assertAccessible, resize, useSite } from './harness.js';
 import { assertEncodes, assertFitsWidth, dialogButton, newPlayer, openAs } from './players.js';
 import { button, codeOf, dealt, playSealed, simulatedRacer, skip, until, withTimeHeld } from './races.js';
+import { roomOf } from './results.js';
 
 const site = useSite();
 const SMALL = { ...PHONE, viewport: { width: 320, height: 568 } };
@@ -201,7 +202,8 @@ test('a phone that is told only a part of the seats counts them all, and finds i
   const host = await newPlayer(site, 'Eli');
   const terms = { seconds: 600, tiles: 'sealed', seats: 60, rounds: 2, starts_at: new Date(site.now() + 3_600_000) };
   const { code } = await site.api('POST', '/races', terms, host.token);
-  for (let number = 1; number <= 14; number++) await simulatedRacer(site, t, `Pupil ${number}`, code);
+  const ahead = [];
+  for (let number = 1; number <= 14; number++) ahead.push(await simulatedRacer(site, t, `Pupil ${number}`, code));
   const page = await joinAs(t, code, 'Fay');
   await page.getByText('You are in.').waitFor();
   for (let number = 16; number <= 49; number++) await simulatedRacer(site, t, `Pupil ${number}`, code);
@@ -213,6 +215,9 @@ test('a phone that is told only a part of the seats counts them all, and finds i
 
   await skip(site, 3600);
   await dealt(page);
+  await Promise.all([ahead[0].close(), ahead[13].send({ type: 'leave' })]);
+  await page.locator('.rival:first-child .state', { hasText: 'Away' }).waitFor();
+  await page.locator('.rival', { hasText: 'Pupil 14' }).getByText('Left').waitFor();
   await skip(site, 600);
   await withTimeHeld(site, () => page.locator('#own-place', { hasText: '15th of 50' }).waitFor());
   const ranks = await page.locator('#totals td:first-child').allTextContents();
@@ -224,4 +229,27 @@ test('a phone that is told only a part of the seats counts them all, and finds i
     await site.signIn(await page.context().newPage(), last);
     await page.locator('#totals .you', { hasText: 'Gil' }).getByText('+0').waitFor();
   });
+});
+
+test('a visitor to a full room sees the table unasked, with each round’s points after many removals', async (t) => {
+  const players = await Promise.all(Array.from({ length: 17 }, (_, i) => newPlayer(site, `Kid ${i + 1}`)));
+  const room = await roomOf(site, t, players, { size: 5, tiles: 'sealed', seats: 17, rounds: 2 });
+  await room.play(players.map(() => 4));
+  await room.sockets[0].send({ type: 'pause' });
+  await until(async () => (await room.state()).paused);
+  await skip(site, 600);
+  await room.result();
+
+  const page = await site.open(t, `/race/${room.code}`, PHONE);
+  await page.locator('#totals').getByText('+100.00').waitFor();
+  const { table, host } = await room.state();
+  for (const { player } of table.filter(({ player }) => player.id !== host).slice(0, 5)) {
+    await room.sockets[0].send({ type: 'remove', player: player.id });
+  }
+  // The tenth row is now that of the round's fifteenth, who was ahead of two of the sixteen rivals.
+  await until(async () => (await room.state()).seat_count === 12);
+  await page.locator('#totals tr:nth-child(10)').getByText('+12.50').waitFor();
+  await page.getByText('you can play from the next round').waitFor();
+  await button(page, 'Play the next round').click();
+  await page.getByLabel('Your name').waitFor();
 });

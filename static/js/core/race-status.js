@@ -52,7 +52,7 @@ function whyWatchingTournament(room, { named, hosts, absence }) {
   if (isFull(room)) return `All ${room.max_seats} seats are taken, so you are watching.`;
   if (named || absence) return 'You are watching.';
   if (nextRound(room) === 1) return 'Give a name to play.';
-  return 'It has started. Give a name, and you play from the next round.';
+  return 'It has started, but you can play from the next round.';
 }
 
 /**

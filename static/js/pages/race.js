@@ -4,6 +4,7 @@ import { isDirection } from '../core/board.js';
 import { sentence } from '../core/format.js';
 import { matchVerdict } from '../core/match.js';
 import { winnerOf } from '../core/race-result.js';
+import { isFull } from '../core/race-status.js';
 import { isOver, showsTable, tableVerdict, takesNewcomers } from '../core/tournament.js';
 import { askServer, currentPlayer, onPlayerChange } from '../io/player.js';
 import { RaceClient } from '../io/race-client.js';
@@ -71,7 +72,7 @@ let isBanned = banned === 'true';
 let watchesByAddress = query.has('watch');
 /** The round that a visitor without a name has chosen to watch. */
 let watchedRound = 0;
-/** In a tournament that choice lasts, until they ask for the next round. */
+/** In a tournament that choice lasts until they ask for the next round, and a full room makes it for them. */
 let wantsSeat = !watchesByAddress;
 /** @type {Screen} */
 let screen = byId('search').hidden ? 'lobby' : 'search';
@@ -114,6 +115,7 @@ function isArriving(room) {
 function draw() {
   const { room, result, absence } = client;
   if (room && !drawn.room) arrive(room);
+  if (room && room.status !== 'lobby' && isFull(room) && !entry.isInUse()) wantsSeat = false;
   if (room?.format === 'match' && !room.you && drawn.room?.you && drawn.room.you === client.playerId) loseMatchSeat();
   drawn = { room, result };
   if (!room) return tick();

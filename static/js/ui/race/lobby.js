@@ -111,7 +111,7 @@ export class Lobby {
 
 /** @param {Room} room */
 function unlistedNote({ seats, seat_count: count }) {
-  if (seats.length === 0) return count > 0 ? `${count} have joined.` : 'Nobody has sat down yet.';
+  if (seats.length === 0) return count === 0 && 'Nobody has sat down yet.';
   return count > seats.length && `and ${count - seats.length} more`;
 }
 
