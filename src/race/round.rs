@@ -155,19 +155,21 @@ impl Room {
         if self.is_match() {
             return self.is_match_decided();
         }
+        let racing = || self.people().filter(|seat| seat.position().is_some());
+        let is_won = self.seats.iter().any(|seat| self.has_tile(seat));
+        if self.settings.is_tournament() {
+            // Nobody counts as idle, since a whole room can lose its network. A bot plays until it is past them all.
+            let best = racing().map(Seat::score).max();
+            let is_settled = |seat: &Seat| seat.is_done() || (!seat.is_person() && Some(seat.score()) > best);
+            return is_won || self.seats.iter().all(is_settled);
+        }
         let is_idle = |seat: &Seat| {
             let never_came = !seat.ready && !seat.has_moved();
-            let has_stopped = self.elapsed(now).saturating_sub(self.last_move_at(seat)) >= IDLE;
-            // In a tournament, a whole room can lose its network and must still get its time.
-            !self.settings.is_tournament() && (never_came || has_stopped)
+            never_came || self.elapsed(now).saturating_sub(self.last_move_at(seat)) >= IDLE
         };
-        let racing = || self.people().filter(|seat| seat.position().is_some());
         // Once someone has left, neither a bot nor an idler can hold the room.
         let is_deserted = racing().any(|seat| seat.left) && racing().all(|seat| seat.is_done() || is_idle(seat));
-        self.seats.iter().any(|seat| self.has_tile(seat))
-            || self.seats.iter().all(Seat::is_done)
-            || is_deserted
-            || racing().next().is_none()
+        is_won || self.seats.iter().all(Seat::is_done) || is_deserted || racing().next().is_none()
     }
 
     fn has_tile(&self, seat: &Seat) -> bool {

@@ -111,24 +111,36 @@ fn one_who_is_removed_stays_out_and_one_who_leaves_can_come_back() {
     assert_eq!(table.room.standings().len(), 2);
 }
 
-#[test]
-fn one_who_leaves_ends_no_round_for_those_who_are_cut_off_but_a_bot_holds_none() {
+/// At the start of its one round of ten minutes, with the players 1 to 3 and these bots.
+fn long_round(bots: &[Strength]) -> Table {
     let ten_minutes = RaceSettings::new(Size::Four, Some(600), None).unwrap().with_seats(Dealing::Sealed, None);
     let mut table = Table::with(ten_minutes.unwrap().with_rounds(1, true).unwrap(), Some(60_000));
     (1..=3).for_each(|player| table.join(player).unwrap());
-    table.command(Command::AddOpponent(Strength::Easy)).unwrap();
-    table.wait(60_000);
+    bots.iter().for_each(|&bot| table.command(Command::AddOpponent(bot)).unwrap());
+    assert_eq!(table.wait(60_000), Status::Running);
+    table
+}
+
+#[test]
+fn one_who_leaves_ends_no_round_for_those_who_are_cut_off() {
+    let mut table = long_round(&[]);
     table.score(2, 4);
     table.send(1, Event::Leave).unwrap();
     (2..=3).for_each(|player| table.send(player, Event::Disconnect).unwrap());
-    table.wait(120_000);
-    table.stop_games();
-    assert!(!table.room.is_closing(table.now));
+    assert_eq!([table.serve(599_999), table.serve(1)], [Status::Running, Status::Finished]);
+}
 
-    table.run_out_of_moves(2);
-    assert!(!table.room.is_closing(table.now));
-    table.run_out_of_moves(3);
-    assert_eq!(table.wait(0), Status::Finished);
+#[test]
+fn once_no_person_can_move_a_bot_plays_only_until_it_is_past_them_all() {
+    let mut table = long_round(&[Strength::Easy]);
+    table.score(2, 100);
+    table.send(1, Event::Leave).unwrap();
+    (2..=3).for_each(|player| table.run_out_of_moves(player));
+    while table.serve(100) == Status::Running {
+        assert!(table.room.seats[3].score() <= 100);
+    }
+    assert_eq!(table.places()[..2], ["bot", "2"]);
+    assert!(!table.room.seats[3].is_done());
 }
 
 #[test]
