@@ -242,7 +242,7 @@ impl<'a> Field<'a> {
             bot: seat.is_bot(),
             walked_out: self.room.is_match().then(|| self.room.has_walked_out(seat)),
             away: (tells_absence && seat.away).then_some(true),
-            left: (tells_absence && seat.left).then_some(true),
+            left: (tells_absence && self.room.has_walked_out(seat)).then_some(true),
             outcome: position.outcome(),
         };
         self.racers.iter().map(standing).collect()
@@ -270,6 +270,7 @@ pub struct RaceStanding {
     /// As on the seat. Only during a tournament's round, and only if true, as is `left`.
     #[serde(skip_serializing_if = "Option::is_none")]
     away: Option<bool>,
+    /// The player left while they could still move.
     #[serde(skip_serializing_if = "Option::is_none")]
     left: Option<bool>,
     #[serde(flatten)]
