@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { PHONE, assertAccessible, readBoard, useSite } from './harness.js';
 import { assertFitsWidth, dialogButton, newPlayer, openAs } from './players.js';
 import { button, codeOf, dealt, playSealed, skip, until, withTimeHeld } from './races.js';
+import { circleUntil } from './sealed-games.js';
 
 const site = useSite();
 
@@ -17,16 +18,20 @@ async function meetABot(page) {
   await dealt(page);
 }
 
-test('two pages are paired, start on one crowded board, and see their ratings change', async (t) => {
-  const [ada, bo] = [await newPlayer(site, 'Ada'), await newPlayer(site, '<b>Bo')];
-  const [first, second] = [await openAs(site, t, ada, '/race'), await openAs(site, t, bo, '/race', PHONE)];
+async function pair(...pages) {
   const search = async (page) => {
     await button(page, 'Find a rival').click();
     await seated(page);
     await until(async () => (await site.api('GET', `/races/${codeOf(page)}`)).starts_at);
   };
-  await withTimeHeld(site, () => Promise.all([first, second].map(search)));
-  await Promise.all([dealt(first), dealt(second)]);
+  await withTimeHeld(site, () => Promise.all(pages.map(search)));
+  await Promise.all(pages.map(dealt));
+}
+
+test('two pages are paired, start on one crowded board, and see their ratings change', async (t) => {
+  const [ada, bo] = [await newPlayer(site, 'Ada'), await newPlayer(site, '<b>Bo')];
+  const [first, second] = [await openAs(site, t, ada, '/race'), await openAs(site, t, bo, '/race', PHONE)];
+  await pair(first, second);
   assert.equal(first.url(), second.url());
   assert.match(await first.locator('#brief').textContent(), /careful play wins/);
   const { cells } = await readBoard(first);
@@ -134,4 +139,13 @@ test('a link to a match makes no account unasked, and offers a name', async (t) 
   await meetABot(page);
   await skip(site, 120);
   await page.locator('.versus').getByText('Di', { exact: true }).waitFor();
+});
+
+test('one who is out of moves and not yet passed is offered no Leave, which would end nothing', async (t) => {
+  const open = async (name) => openAs(site, t, await newPlayer(site, name), '/race', PHONE);
+  const [out, rival] = [await open('Eve'), await open('Flo')];
+  await pair(out, rival);
+  await circleUntil(out, '#out:not([hidden])');
+  await out.getByText('Now your rival has to pass it.').waitFor();
+  assert.deepEqual(await Promise.all([out, rival].map((page) => button(page, 'Leave the race').count())), [0, 1]);
 });

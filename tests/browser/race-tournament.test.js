@@ -163,6 +163,12 @@ test('on the smallest phone long names fit, and a bot is called one in every tab
     return Math.round(figure.clientHeight / parseFloat(getComputedStyle(figure).lineHeight));
   };
   assert.equal(await wall.locator('#ladder li', { hasText: wide }).locator('.figure').evaluate(linesOfMostPoints), 1);
+  const isCutBesideAGain = (row) => {
+    const texts = { '.name': 'Alexander B', '.gain': '+100', '.figure': '200.00' };
+    for (const [part, text] of Object.entries(texts)) row.querySelector(part).textContent = text;
+    return row.querySelector('.name').scrollWidth > row.querySelector('.name').clientWidth;
+  };
+  assert.equal(await wall.locator('#ladder li', { hasText: wide }).evaluate(isCutBesideAGain), false);
   await assertFitsWidth(host);
   await host.goto(await host.locator('#table-page').getAttribute('href'));
   await assertFitsWidth(host);
@@ -252,4 +258,27 @@ test('a visitor to a full room sees the table unasked, with each round’s point
   await page.getByText('you can play from the next round').waitFor();
   await button(page, 'Play the next round').click();
   await page.getByLabel('Your name').waitFor();
+});
+
+test('a host who plays has the controls after leaving, and can ask for a later round', async (t) => {
+  const player = await newPlayer(site, 'Hana');
+  const terms = { seconds: 600, tiles: 'sealed', rounds: 3, starts_at: new Date(site.now() + 3_600_000) };
+  const { code } = await site.api('POST', '/races', terms, player.token);
+  await simulatedRacer(site, t, 'Ivo', code);
+  const host = await openAs(site, t, player, `/race/${code}?play`, SMALL);
+  await host.getByText('You are in.').waitFor();
+  await skip(site, 3600);
+  await playSealed(host);
+  assert.ok(await host.locator('#host').isHidden());
+  await button(host, 'Leave the race').click();
+  await dialogButton(host, 'Leave').click();
+  await button(host, 'Pause after this round').click();
+  await button(host, 'Resume').waitFor();
+  await assertFitsWidth(host);
+  await assertAccessible(host);
+
+  await skip(site, 600);
+  await button(host, 'Start the next round').click();
+  await host.locator('#room[data-status="running"] #join-next').click();
+  await host.locator('#onlooker', { hasText: 'You play from the next round.' }).waitFor();
 });

@@ -113,13 +113,9 @@ export function briefing({ format, begin, round, rounds }) {
 /**
  * What leaving a running race would cost.
  * @param {Room} room
- * @param {boolean} isBoardOver
  */
-export function costOfLeaving(room, isBoardOver) {
-  if (room.format === 'match') {
-    if (isBoardOver) return 'Your score stands. The match ends if your rival passes it.';
-    return 'If you leave, you lose this match, whatever the score.';
-  }
+export function costOfLeaving(room) {
+  if (room.format === 'match') return 'If you leave, you lose this match, whatever the score.';
   if (room.format === 'tournament') return 'Your score and your points stand. You sit out until you ask to play again.';
   if (room.tiles === 'sealed') return 'Your game ends here, and its score stands.';
   return 'Your score stands. If no other person is still playing, the race ends.';

@@ -47,7 +47,7 @@ export class Track {
     byId('quit').addEventListener('click', async () => {
       if (!this.#room) return;
       const title = { casual: 'Leave the race?', match: 'Leave the match?', tournament: 'Leave this round?' };
-      const text = costOfLeaving(this.#room, own.game?.over ?? false);
+      const text = costOfLeaving(this.#room);
       const question = { title: title[this.#room.format], text, yes: 'Leave', no: 'Keep racing', danger: true };
       if (await confirm(question)) client.request('leave');
     });
@@ -73,7 +73,7 @@ export class Track {
     setText(byId('round-number'), `${round}/${rounds}`);
     byId('brief').hidden = status !== 'countdown' || briefing(room).length === 0;
     setText(byId('onlooker'), isRacer ? '' : whyWatching(room, visitor));
-    byId('join-next').hidden = visitor.hosts || !offersNextRound(room, visitor);
+    byId('join-next').hidden = (visitor.hosts && !you) || !offersNextRound(room, visitor);
     byId('last-result').hidden = !room.result || room.result === this.#client.result?.id;
     byId('last-result', HTMLAnchorElement).href = `/results/${room.result}`;
     this.#rivals.show(rivals, Math.max(...standings.map(({ score }) => score)), size, !isRacer);
@@ -92,6 +92,8 @@ export class Track {
       elsewhere: live?.state === 'watching',
       passed: standings.some((other) => other.score > score),
     };
+    // With no move left, leaving would free nobody for another match until the rival has passed them.
+    byId('quit').hidden = format === 'match' && state.over;
     this.#showOut(status === 'running' ? whyOut(room, state) : null);
   }
 
