@@ -161,7 +161,7 @@ impl Room {
             // Nobody counts as idle, since a whole room can lose its network. A bot plays until it is past them all.
             let best = racing().map(Seat::score).max();
             let is_settled = |seat: &Seat| seat.is_done() || (!seat.is_person() && Some(seat.score()) > best);
-            return is_won || self.seats.iter().all(is_settled);
+            return is_won || self.seats.iter().all(is_settled) || racing().all(|seat| seat.left);
         }
         let is_idle = |seat: &Seat| {
             let never_came = !seat.ready && !seat.has_moved();

@@ -144,6 +144,14 @@ fn once_no_person_can_move_a_bot_plays_only_until_it_is_past_them_all() {
 }
 
 #[test]
+fn a_bot_holds_no_round_that_everyone_has_left() {
+    let mut table = long_round(&[Strength::Easy]);
+    table.score(2, 100);
+    (1..=3).for_each(|player| table.send(player, Event::Leave).unwrap());
+    assert_eq!(table.serve(0), Status::Finished);
+}
+
+#[test]
 fn a_lobby_lasts_until_a_distant_start() {
     let month = 30 * 86_400_000;
     let table = Table::with(sealed(8).with_rounds(1, true).unwrap(), Some(month));
