@@ -192,7 +192,7 @@ test('anyone watches live, and then has the replay at its real pace, the review,
   await assertAccessible(page);
 
   await site.api('POST', `/games/${id}/resign`, undefined, player.token);
-  await page.getByText('Accuracy').waitFor();
+  await page.getByText('Accuracy', { exact: true }).waitFor();
   assert.deepEqual([await checkOf(page), await page.locator('#status').textContent()], ['passed', 'Resigned']);
   await assertAccessible(page);
   await button(page, 'Report').click();
@@ -204,7 +204,7 @@ test('anyone watches live, and then has the replay at its real pace, the review,
   const { times } = await site.api('GET', `/games/${id}/transcript`);
   await page.clock.install({ time: site.now() });
   await page.reload();
-  await page.getByText('Accuracy').waitFor();
+  await page.getByText('Accuracy', { exact: true }).waitFor();
   await page.locator('#scrubber').fill('2');
   await page.clock.pauseAt(site.now() + 600_000);
   await button(page.getByRole('main'), 'Play').dispatchEvent('click');
